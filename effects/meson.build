@@ -1,0 +1,1 @@
+# The built-in shader headers are compiled into the program.
