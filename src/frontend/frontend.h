@@ -28,6 +28,10 @@ typedef struct efc_program {
     const efc_token_origin *origins;
 } efc_program;
 
+/* The text of an EFC_NOTE at a token that builds or indexes a matrix, and so depends on the matrix
+ * rules. Functions and declarations whose names start with "efc_" or "Efc" get none. */
+#define EFC_NOTE_MATRIX_RULES "matrix-rules"
+
 /* The front end's name and version, for cache keys. */
 const char *efc_frontend_version(void);
 
