@@ -1,0 +1,1 @@
+#error <Library/lib.inc> is the private PBR library of the mini-game framework, which effectc does not have. Use the StandardLit of engine 1.1.9 or later, which carries its own code, or extend the stock Lit effect.

@@ -1,0 +1,2 @@
+// Before engine 1.1, <common.inc> held a private PBR library.
+#pragma once
