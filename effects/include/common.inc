@@ -12,6 +12,5 @@
 #include <effectc/math.hlsl>
 #include <effectc/object.hlsl>
 #include <effectc/post.hlsl>
-#include <effectc/retired.hlsl>
 #include <effectc/shadow.hlsl>
 #include <effectc/texture.hlsl>

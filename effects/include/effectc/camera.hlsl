@@ -39,8 +39,6 @@ static float3 efc_last_world_position;
 
 float4 WorldToClipPosition(float4 position)
 {
-#if defined(USE_RECEIVE_SHADOW) || defined(__USE_RECEIVE_SHADOW)
     efc_last_world_position = position.xyz;
-#endif
     return mul(u_projection, mul(u_view, position));
 }

@@ -36,10 +36,9 @@ float4x4 efc_matrix_from_rows(float4 x, float4 y, float4 z)
 
 float4 ObjectToWorldPosition(float4 position)
 {
-#if defined(USE_RECEIVE_SHADOW) || defined(__USE_RECEIVE_SHADOW)
-    efc_last_world_position = mul(u_world, position).xyz;
-#endif
-    return mul(u_world, position);
+    float4 world = mul(u_world, position);
+    efc_last_world_position = world.xyz;
+    return world;
 }
 
 float3 efc_object_to_world_vector(float3 direction)

@@ -27,14 +27,6 @@ struct EfcParticleBirth
     float lifetime;
 };
 
-float2 efc_particle_texcoord(float2 corner, float life)
-{
-    float frames = u_particleSheet.x * u_particleSheet.y;
-    float frame = min(floor(life * frames), frames - 1.0);
-    float row = floor((frame + 0.5) / u_particleSheet.x);
-    return (corner + float2(frame - row * u_particleSheet.x, row)) / u_particleSheet;
-}
-
 // `corner` is (0, 0) at the quad's top left and (1, 1) at its bottom right.
 FVertexProcessOutput efc_particle_vertex(EfcParticleBirth birth, float2 corner)
 {
@@ -51,6 +43,7 @@ FVertexProcessOutput efc_particle_vertex(EfcParticleBirth birth, float2 corner)
     float scale = age >= 0.0 && age < birth.lifetime ? EFC_RAMP(u_particleSizeByLife, life) : 0.0;
     float2 offset = float2(corner.x - 0.5, 0.5 - corner.y) * birth.size * scale;
     float4 tint = float4(EFC_RAMP(u_particleColorByLife, life), EFC_RAMP(u_particleAlphaByLife, life));
-    return efc_world_vertex(center + right * offset.x + up * offset.y, cross(right, up), right,
-                            efc_particle_texcoord(corner, life), birth.color * tint);
+    float2 coord = efc_sheet_texcoord(corner, u_particleSheet, life * u_particleSheet.x * u_particleSheet.y);
+    return efc_world_vertex(center + right * offset.x + up * offset.y, cross(right, up), right, coord,
+                            birth.color * tint);
 }

@@ -28,5 +28,14 @@ float2 efc_transform_texcoord(float2 coord, float4 scale_offset)
 
 #define TRANSFER_TEXCOORD(coord, scale_offset) efc_transform_texcoord((float2)(coord), scale_offset)
 
+// One frame of a sheet with `cells` columns and rows. Frames run in reading order, and wrap round.
+float2 efc_sheet_texcoord(float2 coord, float2 cells, float frame)
+{
+    float whole = floor(frame);
+    float row = floor((whole + 0.5) / cells.x);
+    float2 cell = float2(whole - row * cells.x, row - floor((row + 0.5) / cells.y) * cells.y);
+    return (coord + cell) / cells;
+}
+
 // A varying's semantic from its number, which may be a macro.
 #define EFC_TEXCOORD(index) TEXCOORD##index
