@@ -1,1 +1,9 @@
-# The built-in shader headers are compiled into the program.
+# These files are compiled into the program, so that <common.inc> and the templates need no install.
+stock_names = run_command('sh', '-c', 'cd "$0" && find . -type f ! -name meson.build ! -name "*.png" | cut -c3- | LC_ALL=C sort', meson.current_source_dir(), check: true).stdout().split()
+
+generated += custom_target(
+  output: 'builtin_files.c',
+  command: [files('embed'), meson.current_source_dir(), stock_names],
+  depend_files: files(stock_names),
+  capture: true,
+)

@@ -12,7 +12,7 @@
 typedef uint32_t efc_ref;
 #define EFC_FIRST_NODE 0x80000000U
 
-enum { EFC_DIAGRAM_LIMIT = 1 << 22 };
+enum { EFC_DIAGRAM_LIMIT = 1 << 22, EFC_LEARN_LIMIT = 1 << 18 };
 
 /* Holds the nodes of any number of functions over the same axes. */
 typedef struct efc_diagram {
@@ -53,6 +53,14 @@ efc_ref efc_diagram_combine(efc_diagram *diagram, efc_ref a, efc_ref b,
 efc_ref efc_diagram_map(efc_diagram *diagram, efc_ref ref, const uint32_t *values);
 /* Copies a function into another diagram that has the axes it depends on. */
 efc_ref efc_diagram_copy(efc_diagram *to, const efc_diagram *from, efc_ref ref);
+
+/* Gives a variant's value, and narrows `box` to variants that are sure to have the same. EFC_ABSENT
+ * stops the learning. */
+typedef uint32_t efc_oracle(void *user, const efc_choice *choice, efc_box *box);
+
+/* Learns a function on `within` (it is 0 elsewhere), asking about the first variant that no answer
+ * covers yet until none is left. False if it was stopped, or after EFC_LEARN_LIMIT questions. */
+bool efc_diagram_learn(efc_diagram *diagram, efc_ref within, efc_oracle *ask, void *user, efc_ref *learned);
 
 uint32_t efc_diagram_value(const efc_diagram *diagram, efc_ref ref, const efc_choice *choice);
 /* The first variant whose value is not 0. `ref` must not be 0. */
