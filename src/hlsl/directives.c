@@ -201,6 +201,7 @@ static void run_pragma(efc_preprocessor *pp, efc_piece *piece, const efc_token *
     }
     efc_token *token = efc_arena_copy(&pp->run_arena, at, sizeof *at);
     token->kind = EFC_TOKEN_PRAGMA;
+    pp->out.has_pragmas = true;
     token->atom =
         efc_atoms_intern(pp->atoms, efc_str_of(order == EFC_ATOM_ROW_MAJOR ? "#row_major" : "#column_major"));
     top_frame(pp)->text = (efc_token_span){token, token + 1};

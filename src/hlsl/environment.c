@@ -153,7 +153,7 @@ void efc_pp_begin(efc_preprocessor *pp, const efc_choice *choice)
     efc_preprocessed *out = &pp->out;
     out->tokens.count = out->consultations.count = out->inclusions.count = out->diags.count = 0;
     pp->once_files.count = pp->frames.count = pp->work = pp->counter = 0;
-    out->failed = pp->uncontained = pp->skipping = false;
+    out->failed = out->has_pragmas = pp->uncontained = pp->skipping = false;
     out->leaky = pp->environment_leaky;
     pp->choice = choice;
     EFC_PUSH(out->inclusions, (efc_inclusion){0});

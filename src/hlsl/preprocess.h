@@ -56,6 +56,7 @@ typedef struct efc_inclusion {
 typedef struct efc_preprocessed {
     bool failed;
     efc_tokens tokens;
+    bool has_pragmas; /* among the tokens */
     EFC_VEC(efc_consultation) consultations;
     /* Some macro could carry a keyword's effect past its position: it has unbalanced brackets, or counts. */
     bool leaky;

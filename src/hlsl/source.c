@@ -43,9 +43,23 @@ static efc_source *add_source(efc_sources *sources, const char *path)
     return source;
 }
 
+/* Resolves the ".." steps of a path that is not on disk. */
+static const char *collapse(efc_arena *arena, const char *path)
+{
+    const char *up = strstr(path, "/../");
+    if (!up)
+        return path;
+    const char *parent = efc_path_folder(arena, efc_arena_copy(arena, path, (size_t)(up - path)));
+    return collapse(arena, efc_path_join(arena, parent, up + strlen("/../")));
+}
+
 static efc_str builtin_header(efc_sources *sources, efc_str name)
 {
-    return efc_builtin_find(efc_arena_printf(&sources->arena, "include/%.*s", EFC_FMT(name)));
+    enum { LONGEST_NAME = 256 };
+    if (name.size > LONGEST_NAME)
+        return (efc_str){0};
+    return efc_builtin_find(
+        collapse(&sources->arena, efc_arena_printf(&sources->arena, "include/%.*s", EFC_FMT(name))));
 }
 
 static efc_str unbracketed(const char *path)
@@ -117,22 +131,9 @@ const efc_outline *efc_source_outline(efc_sources *sources, efc_source *source)
 
 /* ---- Searching ---- */
 
-/* Resolves the ".." steps of a path that is not on disk. */
-static const char *collapse(efc_arena *arena, const char *path)
-{
-    const char *up = strstr(path, "/../");
-    if (!up)
-        return path;
-    const char *parent = efc_path_folder(arena, efc_arena_copy(arena, path, (size_t)(up - path)));
-    return collapse(arena, efc_path_join(arena, parent, up + strlen("/../")));
-}
-
 static bool find_builtin(efc_sources *sources, efc_include *include, const char *folder)
 {
-    enum { LONGEST_NAME = 256 };
-    if (strlen(include->name) > LONGEST_NAME)
-        return false;
-    const char *name = collapse(&sources->arena, efc_path_join(&sources->arena, folder, include->name));
+    const char *name = efc_path_join(&sources->arena, folder, include->name);
     if (!builtin_header(sources, efc_str_of(name)).data)
         return false;
     include->match = EFC_PATH_EXACT;
