@@ -7,6 +7,9 @@ typedef struct efc_resource_slot {
     uint32_t set, binding, msl_index, gl_index;
     /* The other stage has a different block of this name, so in GLSL this one needs another. */
     bool renamed;
+    /* A block of the other stage has a member of the same name as one of this block's, but of
+     * another type. ESSL 100 has no blocks to keep them apart, so these members need other names. */
+    bool members_clash;
 } efc_resource_slot;
 
 /* Both stages of a variant get the same values for a semantic. */
@@ -20,6 +23,8 @@ typedef struct efc_varying_slot {
 typedef struct efc_slots {
     efc_resource_slot *resources;
     efc_varying_slot *inputs, *outputs;
+    /* For a pixel stage, the vertex stage's count: on OpenGL ES the pixel stage does the clipping. */
+    uint32_t clip_distance_count;
 } efc_slots;
 
 typedef struct efc_translate_options {
