@@ -1,0 +1,92 @@
+/* A small scene in which the stock shaders are drawn, and checks on its pixels.
+ *
+ * The camera stands at z = 2 and sees the plane z = 0 from -1 to 1. The background is transparent
+ * black, and there is no light. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cglm/struct.h>
+#include <cmocka.h>
+
+#include "shadermap/draw.h"
+
+enum { SCENE_SIZE = 33, SCENE_MIDDLE = 16, SCENE_MAX_LIGHTS = 12 };
+
+#define V3(x, y, z) ((vec3s){{(x), (y), (z)}})
+#define V4(x, y, z, w) ((vec4s){{(x), (y), (z), (w)}})
+#define FLOATS(...) ((const float[]){__VA_ARGS__})
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define SET(material, name, ...)                                                                             \
+    assert_true(smd_set_floats(smd_material_params(material), name, FLOATS(__VA_ARGS__),                     \
+                               COUNT_OF(FLOATS(__VA_ARGS__))))
+
+/* A quad's attribute, from the values of its four vertices or from one value for all. */
+#define VARYING(name, ...)                                                                                   \
+    ((smd_attribute){                                                                                        \
+        .semantic = (name), .components = COUNT_OF(FLOATS(__VA_ARGS__)) / 4, .data = FLOATS(__VA_ARGS__)})
+#define CONSTANT(name, ...) VARYING(name, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__)
+
+typedef struct scene {
+    smd_context *context;
+    smd_library *library;
+    smd_target *target;
+    smd_mesh *quad;
+    unsigned messages; /* that the library or the driver logged */
+
+    smd_camera camera;
+    smd_frame frame;
+    smd_light lights[SCENE_MAX_LIGHTS];
+    uint8_t pixels[SCENE_SIZE][SCENE_SIZE][4];
+} scene;
+
+/* The tests of one file. The first `convention_count` depend on clip space or on matrix rules. */
+typedef struct scene_suite {
+    const struct CMUnitTest *tests;
+    size_t count, convention_count;
+} scene_suite;
+
+extern const scene_suite lit_suite, effects_suite, dialect_suite, geometry_suite;
+
+/* `target_mask` is as in smd_context_desc. */
+bool scene_open(scene *s, const char *archive, smd_backend backend, uint32_t target_mask);
+void scene_close(scene *s);
+/* Returns the open scene to the state described above. */
+scene *scene_reset(void);
+
+smd_material *scene_material(scene *s, const char *effect);
+void scene_keyword(smd_material *material, const char *keyword, bool on);
+/* Gives the material a point-sampled image of RGBA bytes, or a cube with a colour on each face. */
+void scene_image(scene *s, smd_material *material, const char *name, uint32_t width, uint32_t height,
+                 const uint8_t *rgba);
+void scene_cube(scene *s, smd_material *material, const char *name, const uint8_t faces[6][4]);
+/* A mesh of two triangles, whose vertices have the texture coordinates (0, 0), (0, 1), (1, 1) and
+ * (1, 0). Unless the attributes say otherwise it is the quad. */
+smd_mesh *scene_quad_with(scene *s, const smd_attribute *attributes, size_t count);
+void scene_add_light(scene *s, smd_light light);
+
+/* Where a quad lies: its middle, and the steps from there to its right and top edges. */
+typedef struct scene_place {
+    vec3s center, right, up;
+} scene_place;
+
+/* The matrix, row by row, that takes the quad there. */
+void scene_place_matrix(scene_place place, float matrix[16]);
+void scene_submit_at(scene *s, smd_object object, scene_place place);
+/* Draws what was submitted and reads it back. No draw may be skipped, and nothing logged. */
+void scene_draw(scene *s);
+void scene_draw_quad(scene *s, smd_material *material);
+
+/* Where the middle of a pixel lies on the plane z = 0. */
+vec3s scene_point(int x, int y);
+/* Channels are clamped to 0..1 and may be off by 2 of 255. */
+void scene_expect(const scene *s, int x, int y, vec4s color);
+void scene_expect_middle(const scene *s, vec4s color);
+/* Under an orthographic camera, a quad at `place` shows its texture coordinates in red and green
+ * and `blue` in blue. Checks each pixel well inside it, and returns how many those are. */
+unsigned scene_expect_coords(const scene *s, scene_place place, float blue);
+/* The same, where all other pixels must be background. */
+void scene_expect_only_coords(const scene *s, scene_place place, float blue);
