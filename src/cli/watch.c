@@ -15,6 +15,7 @@ enum { POLL_MS = 500, SETTLE_MS = 15, MOST_SETTLES = 20 };
 typedef struct watched {
     const char *path;
     efc_hash state;
+    efc_hash absent_from; /* for a missing path, the stamp of the folder that was searched, or zero */
 } watched;
 
 typedef struct watch_list {
@@ -57,12 +58,29 @@ static efc_hash state_of(const char *path)
     return state;
 }
 
+/* Searching for a missing path in every letter case is slow, so it is done only if its folder has
+ * changed. A stamp from this very tick of the clock could yet hide another change. */
+static efc_hash current_state(watched *item)
+{
+    const efc_hash missing = {.low = EFC_PATH_MISSING};
+    if (!efc_hash_equal(item->state, missing))
+        return state_of(item->path);
+    efc_arena scratch = {0};
+    int64_t now_ns = efc_file_clock_ns();
+    efc_file_stamp folder = efc_file_stamp_of(efc_path_nearest_existing(&scratch, item->path));
+    efc_arena_free(&scratch);
+    if (efc_hash_equal(folder.identity, item->absent_from))
+        return missing;
+    item->absent_from = folder.changed_ns < now_ns ? folder.identity : (efc_hash){0};
+    return state_of(item->path);
+}
+
 /* Takes every state anew. True if any has changed. */
 static bool refresh(watch_list *list)
 {
     bool changed = false;
     for (size_t i = 0; i < list->paths.count; i++) {
-        efc_hash state = state_of(list->paths.items[i].path);
+        efc_hash state = current_state(&list->paths.items[i]);
         changed |= !efc_hash_equal(state, list->paths.items[i].state);
         list->paths.items[i].state = state;
     }
@@ -73,7 +91,8 @@ static void add_path(watch_list *list, const char *path, efc_hash state)
 {
     uint32_t next = (uint32_t)list->paths.count;
     if (efc_table_add(&list->by_path, efc_hash_string(path), next) == next)
-        EFC_ARENA_PUSH(&list->arena, list->paths, (watched){efc_arena_strdup(&list->arena, path), state});
+        EFC_ARENA_PUSH(&list->arena, list->paths,
+                       (watched){.path = efc_arena_strdup(&list->arena, path), .state = state});
 }
 
 static void free_list(watch_list *list)
