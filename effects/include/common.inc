@@ -2,7 +2,6 @@
 // docs/minigame.md lists its names. Private ones start with efc_, Efc or EFC_.
 #pragma once
 
-#include <effectc/aliases.hlsl>
 #include <effectc/camera.hlsl>
 #include <effectc/environment.hlsl>
 #include <effectc/fog.hlsl>

@@ -1,16 +1,16 @@
 /* The stock effects other than Lit, and the examples. */
-#include "stock_scene.h"
+#include "stock_stage.h"
 
 #include <math.h>
 
 /* Red, green; blue, half-transparent white. */
 static const uint8_t quarters[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 102};
 
-static void draw_full_screen(scene *s, smd_material *material)
+static void draw_full_screen(stage *s, smd_material *material)
 {
     smd_mesh *mesh = smd_mesh_create(s->context, &(smd_mesh_desc){.vertex_count = 3});
     assert_true(smd_submit(s->context, &(smd_object){.mesh = mesh, .material = material}));
-    scene_draw(s);
+    stage_draw(s);
 }
 
 static float srgb(float linear)
@@ -23,91 +23,91 @@ static void skybox(void **state)
     (void)state;
     static const uint8_t faces[6][4] = {{255, 0, 0},   {0, 255, 255}, {0, 255, 0},
                                         {255, 0, 255}, {0, 0, 255},   {255, 255, 0}};
-    scene *s = scene_reset();
+    stage *s = stage_reset();
     s->camera.fov = 120;
-    smd_material *sky = scene_material(s, "Skybox");
-    scene_cube(s, sky, "_Sky", faces);
+    smd_material *sky = stage_material(s, "Skybox");
+    stage_cube(s, sky, "_Sky", faces);
     SET(sky, "_Tint", 1, 0.6F, 1);
     draw_full_screen(s, sky);
-    scene_expect_middle(s, V4(1, 0.6F, 0, 1));
-    scene_expect(s, 31, 16, V4(1, 0, 0, 1));
-    scene_expect(s, 16, 1, V4(0, 0.6F, 0, 1));
+    stage_expect_middle(s, V4(1, 0.6F, 0, 1));
+    stage_expect(s, 31, 16, V4(1, 0, 0, 1));
+    stage_expect(s, 16, 1, V4(0, 0.6F, 0, 1));
 
     /* A quarter turn brings the +x face round to -z. An object hides the sky. */
     SET(sky, "_Rotation", GLM_PI_2f);
-    scene_submit_at(s, (smd_object){.material = scene_material(s, "Unlit")},
-                    (scene_place){V3(0, 2, 0), V3(1, 0, 0), V3(0, 1, 0)});
+    stage_submit_at(s, (smd_object){.material = stage_material(s, "Unlit")},
+                    (stage_place){V3(0, 2, 0), V3(1, 0, 0), V3(0, 1, 0)});
     draw_full_screen(s, sky);
-    scene_expect_middle(s, V4(1, 0, 0, 1));
-    scene_expect(s, 16, 6, V4(1, 1, 1, 1));
+    stage_expect_middle(s, V4(1, 0, 0, 1));
+    stage_expect(s, 16, 6, V4(1, 1, 1, 1));
 
     SET(sky, "_Rotation", 0);
     glm_vec3_copy((vec3){-5, 0, 2}, s->camera.look_at);
     draw_full_screen(s, sky);
-    scene_expect_middle(s, V4(0, 0.6F, 1, 1));
+    stage_expect_middle(s, V4(0, 0.6F, 1, 1));
 }
 
 static void unlit(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
-    smd_material *material = scene_material(s, "Unlit");
-    scene_image(s, material, "_MainTex", 2, 2, quarters);
+    stage *s = stage_reset();
+    smd_material *material = stage_material(s, "Unlit");
+    stage_image(s, material, "_MainTex", 2, 2, quarters);
     SET(material, "_Color", 0.2F, 0.4F, 0.8F, 1);
-    scene_draw_quad(s, material);
-    scene_expect(s, 8, 8, V4(0.2F, 0, 0, 1));
-    scene_expect(s, 24, 8, V4(0, 0.4F, 0, 1));
-    scene_expect(s, 24, 24, V4(0.2F, 0.4F, 0.8F, 0.4F));
+    stage_draw_quad(s, material);
+    stage_expect(s, 8, 8, V4(0.2F, 0, 0, 1));
+    stage_expect(s, 24, 8, V4(0, 0.4F, 0, 1));
+    stage_expect(s, 24, 24, V4(0.2F, 0.4F, 0.8F, 0.4F));
 
     SET(material, "_Clipping", 1);
     SET(material, "_EncodeSRGB", 1);
-    scene_keyword(material, "__USE_MESH_COLOR", true);
-    smd_mesh *mesh = scene_quad_with(s, &CONSTANT("a_color", 0.5F, 0.5F, 0.5F, 1), 1);
+    stage_keyword(material, "__USE_MESH_COLOR", true);
+    smd_mesh *mesh = stage_quad_with(s, &CONSTANT("a_color", 0.5F, 0.5F, 0.5F, 1), 1);
     assert_true(smd_submit(s->context, &(smd_object){.mesh = mesh, .material = material}));
-    scene_draw(s);
-    scene_expect(s, 8, 24, V4(0, 0, srgb(0.4F), 1));
-    scene_expect(s, 24, 24, V4(0, 0, 0, 0));
+    stage_draw(s);
+    stage_expect(s, 8, 24, V4(0, 0, srgb(0.4F), 1));
+    stage_expect(s, 24, 24, V4(0, 0, 0, 0));
 }
 
 static void sprite(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
+    stage *s = stage_reset();
     glm_vec4_copy((vec4){0.5F, 0, 0, 1}, s->camera.color);
-    smd_material *material = scene_material(s, "Sprite");
-    scene_image(s, material, "_MainTex", 2, 2, quarters);
+    smd_material *material = stage_material(s, "Sprite");
+    stage_image(s, material, "_MainTex", 2, 2, quarters);
     SET(material, "_Sheet", 2, 2);
     const vec4s frames[] = {V4(1, 0, 0, 1), V4(0, 1, 0, 1), V4(0, 0, 1, 1), V4(0.7F, 0.4F, 0.4F, 1)};
     for (size_t i = 0; i < 6; i++) {
         SET(material, "_Frame", (float)i + 0.5F);
         /* Mirrored, so it is seen from behind. */
-        scene_submit_at(s, (smd_object){.material = material},
-                        (scene_place){.right = V3(-1, 0, 0), .up = V3(0, 1, 0)});
-        scene_draw(s);
-        scene_expect(s, 2, 2, frames[i % 4]);
-        scene_expect(s, 30, 30, frames[i % 4]);
+        stage_submit_at(s, (smd_object){.material = material},
+                        (stage_place){.right = V3(-1, 0, 0), .up = V3(0, 1, 0)});
+        stage_draw(s);
+        stage_expect(s, 2, 2, frames[i % 4]);
+        stage_expect(s, 30, 30, frames[i % 4]);
     }
 }
 
 static void particles(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
-    smd_material *material = scene_material(s, "Particles");
-    scene_image(s, material, "_MainTex", 2, 2, quarters);
-    scene_keyword(material, "__PARTICLE", true);
+    stage *s = stage_reset();
+    smd_material *material = stage_material(s, "Particles");
+    stage_image(s, material, "_MainTex", 2, 2, quarters);
+    stage_keyword(material, "__PARTICLE", true);
     const smd_attribute birth[] = {
         CONSTANT("a_subCenter", 0, 0, 0), CONSTANT("a_startSpeed", 0, 0, 0),
         CONSTANT("a_startSize", 1, 1),    CONSTANT("a_startRotation", 0),
         CONSTANT("a_startTime", -1),      CONSTANT("a_startColor", 0.8F, 1, 1, 0.5F),
         CONSTANT("a_startLifeTime", 2),
     };
-    smd_mesh *mesh = scene_quad_with(s, birth, COUNT_OF(birth));
+    smd_mesh *mesh = stage_quad_with(s, birth, COUNT_OF(birth));
     assert_true(smd_submit(s->context, &(smd_object){.mesh = mesh, .material = material}));
-    scene_draw(s);
-    scene_expect(s, 10, 10, V4(0.4F, 0, 0, 0.5F));
-    scene_expect(s, 22, 22, V4(0.16F, 0.2F, 0.2F, 0.2F));
-    scene_expect(s, 6, 10, V4(0, 0, 0, 0));
+    stage_draw(s);
+    stage_expect(s, 10, 10, V4(0.4F, 0, 0, 0.5F));
+    stage_expect(s, 22, 22, V4(0.16F, 0.2F, 0.2F, 0.2F));
+    stage_expect(s, 6, 10, V4(0, 0, 0, 0));
 }
 
 static float aces(float x)
@@ -118,32 +118,32 @@ static float aces(float x)
 static void post_process(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
+    stage *s = stage_reset();
     s->camera.light_modes = (const char *const[]){"PostProcess"};
     s->camera.light_mode_count = 1;
-    smd_material *material = scene_material(s, "PostProcess");
-    scene_image(s, material, "sourceTex", 2, 2, quarters);
+    smd_material *material = stage_material(s, "PostProcess");
+    stage_image(s, material, "sourceTex", 2, 2, quarters);
     draw_full_screen(s, material);
-    scene_expect(s, 8, 8, V4(1, 0, 0, 1));
-    scene_expect(s, 24, 24, V4(1, 1, 1, 0.4F));
+    stage_expect(s, 8, 8, V4(1, 0, 0, 1));
+    stage_expect(s, 24, 24, V4(1, 1, 1, 0.4F));
 
     SET(material, "_Exposure", 1);
     SET(material, "_Vignette", 0.8F);
     SET(material, "_Saturation", 0.5F);
-    scene_keyword(material, "TONEMAP_REINHARD", true);
+    stage_keyword(material, "TONEMAP_REINHARD", true);
     draw_full_screen(s, material);
-    float light = 2 * (1 - 0.8F * glms_vec3_norm2(scene_point(3, 5)) / 2);
+    float light = 2 * (1 - 0.8F * glms_vec3_norm2(stage_point(3, 5)) / 2);
     float red = light / (light + 1);
     float grey = red * 0.2126F;
-    scene_expect(s, 3, 5, V4((red + grey) / 2, grey / 2, grey / 2, 1));
+    stage_expect(s, 3, 5, V4((red + grey) / 2, grey / 2, grey / 2, 1));
 
     SET(material, "_Exposure", -2);
     SET(material, "_Vignette", 0);
     SET(material, "_Saturation", 1);
     SET(material, "_EncodeSRGB", 1);
-    scene_keyword(material, "TONEMAP_ACES", true);
+    stage_keyword(material, "TONEMAP_ACES", true);
     draw_full_screen(s, material);
-    scene_expect(s, 24, 8, V4(0, srgb(aces(0.25F)), 0, 1));
+    stage_expect(s, 24, 8, V4(0, srgb(aces(0.25F)), 0, 1));
 }
 
 /* One channel of the sky, straight up, with the sun 30 degrees above the horizon. */
@@ -173,49 +173,49 @@ static void sky_levels(void **state)
         const char *keyword;
         int samples;
     } levels[] = {{"SAMPLELEVEL=0", 3}, {"SAMPLELEVEL=1", 8}, {"SAMPLELEVEL=2", 32}};
-    scene *s = scene_reset();
-    scene_add_light(s, (smd_light){.color = {3, 3, 3}, .direction = {sqrtf(3), -1, 0}});
+    stage *s = stage_reset();
+    stage_add_light(s, (smd_light){.color = {3, 3, 3}, .direction = {sqrtf(3), -1, 0}});
     glm_vec3_copy((vec3){0, 1, 2}, s->camera.look_at);
-    smd_material *material = scene_material(s, "examples/Sky");
+    smd_material *material = stage_material(s, "examples/Sky");
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
         assert_true(smd_set_keyword(smd_globals(s->context), levels[i].keyword, true));
         draw_full_screen(s, material);
         int n = levels[i].samples;
-        scene_expect_middle(s, V4(zenith(0.0058F, n), zenith(0.0135F, n), zenith(0.0331F, n), 1));
+        stage_expect_middle(s, V4(zenith(0.0058F, n), zenith(0.0135F, n), zenith(0.0331F, n), 1));
     }
 }
 
 static void the_manuals_example(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
-    scene_add_light(s, (smd_light){.color = {1, 1, 1}, .direction = {sqrtf(3), 0, -1}});
+    stage *s = stage_reset();
+    stage_add_light(s, (smd_light){.color = {1, 1, 1}, .direction = {sqrtf(3), 0, -1}});
     glm_vec3_copy((vec3){0.1F, 0.1F, 0.1F}, s->frame.ambient);
-    smd_material *material = scene_material(s, "examples/Example");
-    scene_image(s, material, "_MainTex", 1, 1, (const uint8_t[]){255, 102, 0, 255});
+    smd_material *material = stage_material(s, "examples/Example");
+    stage_image(s, material, "_MainTex", 1, 1, (const uint8_t[]){255, 102, 0, 255});
     SET(material, "_Color", 0.5F, 1, 1, 1);
-    scene_draw_quad(s, material);
-    scene_expect_middle(s, V4(0.5F * 0.6F, 0.4F * 0.6F, 0, 1));
+    stage_draw_quad(s, material);
+    stage_expect_middle(s, V4(0.5F * 0.6F, 0.4F * 0.6F, 0, 1));
 
     s->frame.fog = (smd_fog){.mode = SMD_FOG_LINEAR, .color = {0, 0, 1}, .end = 4};
-    scene_keyword(material, "USE_FEATURE_B", true);
-    scene_draw_quad(s, material);
+    stage_keyword(material, "USE_FEATURE_B", true);
+    stage_draw_quad(s, material);
     float light = 0.1F + 2.0F / 3;
-    scene_expect_middle(s, V4(0.5F * light / 2, 0.4F * light / 2, 0.5F, 1));
+    stage_expect_middle(s, V4(0.5F * light / 2, 0.4F * light / 2, 0.5F, 1));
 }
 
 static void a_factory_with_its_own_attribute(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
+    stage *s = stage_reset();
     s->camera.ortho_height = 2;
-    smd_material *material = scene_material(s, "Morph");
-    scene_keyword(material, "MORPH", true);
+    smd_material *material = stage_material(s, "Morph");
+    stage_keyword(material, "MORPH", true);
     SET(material, "_Blend", 0.5F);
-    smd_mesh *mesh = scene_quad_with(s, &CONSTANT("a_morphPosition", 0.4F, -0.6F, 0.8F), 1);
+    smd_mesh *mesh = stage_quad_with(s, &CONSTANT("a_morphPosition", 0.4F, -0.6F, 0.8F), 1);
     assert_true(smd_submit(s->context, &(smd_object){.mesh = mesh, .material = material}));
-    scene_draw(s);
-    scene_expect_only_coords(s, (scene_place){V3(0.2F, -0.3F, 0), V3(0.5F, 0, 0), V3(0, 0.5F, 0)}, 0.4F);
+    stage_draw(s);
+    stage_expect_only_coords(s, (stage_place){V3(0.2F, -0.3F, 0), V3(0.5F, 0, 0), V3(0, 0.5F, 0)}, 0.4F);
 }
 
 static const struct CMUnitTest tests[] = {
@@ -229,4 +229,4 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_factory_with_its_own_attribute),
 };
 
-const scene_suite effects_suite = {tests, COUNT_OF(tests), .convention_count = 2};
+const stage_suite effects_suite = {tests, COUNT_OF(tests), .convention_count = 2};

@@ -1,72 +1,72 @@
 /* <common.inc>'s geometry modes. Each must put a quad where arithmetic says. */
-#include "stock_scene.h"
+#include "stock_stage.h"
 
 #include <math.h>
 
 enum { SHOW_COLOR, SHOW_COORDS, SHOW_NORMAL, SHOW_TANGENT };
 
-static const scene_place origin = {{{0, 0, 0}}, {{1, 0, 0}}, {{0, 1, 0}}};
+static const stage_place origin = {{{0, 0, 0}}, {{1, 0, 0}}, {{0, 1, 0}}};
 /* A quarter turn about z, and a step to the right. */
-static const scene_place turned = {{{0.25F, 0, 0}}, {{0, 1, 0}}, {{-1, 0, 0}}};
+static const stage_place turned = {{{0.25F, 0, 0}}, {{0, 1, 0}}, {{-1, 0, 0}}};
 
-static scene *flat_scene(void)
+static stage *flat_stage(void)
 {
-    scene *s = scene_reset();
+    stage *s = stage_reset();
     s->camera.ortho_height = 2;
     return s;
 }
 
-static smd_object probe(scene *s, const char *keyword, const smd_attribute *attributes, size_t count)
+static smd_object probe(stage *s, const char *keyword, const smd_attribute *attributes, size_t count)
 {
-    smd_material *material = scene_material(s, "Probe");
-    scene_keyword(material, keyword, true);
-    return (smd_object){.mesh = scene_quad_with(s, attributes, count), .material = material};
+    smd_material *material = stage_material(s, "Probe");
+    stage_keyword(material, keyword, true);
+    return (smd_object){.mesh = stage_quad_with(s, attributes, count), .material = material};
 }
 
-static void show(scene *s, smd_object object, scene_place world, int what)
+static void show(stage *s, smd_object object, stage_place world, int what)
 {
     SET(object.material, "Show", (float)what);
-    scene_submit_at(s, object, world);
-    scene_draw(s);
+    stage_submit_at(s, object, world);
+    stage_draw(s);
 }
 
 /* Where a place ends up in an object that is `turned`. */
-static scene_place turn(scene_place p)
+static stage_place turn(stage_place p)
 {
-    return (scene_place){V3(0.25F - p.center.y, p.center.x, 0), V3(-p.right.y, p.right.x, 0),
+    return (stage_place){V3(0.25F - p.center.y, p.center.x, 0), V3(-p.right.y, p.right.x, 0),
                          V3(-p.up.y, p.up.x, 0)};
 }
 
 static void instancing(void **state)
 {
     (void)state;
-    const scene_place places[] = {{V3(-0.5F, 0.4F, 0), V3(0.3F, 0.1F, 0), V3(0, 0.4F, 0)},
+    const stage_place places[] = {{V3(-0.5F, 0.4F, 0), V3(0.3F, 0.1F, 0), V3(0, 0.4F, 0)},
                                   {V3(0.4F, -0.3F, 0.5F), V3(0, 0.4F, 0), V3(-0.3F, 0, 0)}};
     const char *const effects[] = {"Oldest", "Probe"};
-    scene *s = flat_scene();
+    stage *s = flat_stage();
     smd_material *material = NULL;
     for (size_t e = 0; e < COUNT_OF(effects); e++) {
-        material = scene_material(s, effects[e]);
+        material = stage_material(s, effects[e]);
         smd_material_set_instancing(material, true);
-        scene_submit_at(s, (smd_object){.material = material}, places[0]);
+        stage_submit_at(s, (smd_object){.material = material}, places[0]);
         show(s, (smd_object){.material = material}, places[1], SHOW_COORDS);
         assert_int_equal(smd_get_counters(s->context).draws, 1);
         for (size_t i = 0; i < COUNT_OF(places); i++)
-            assert_true(scene_expect_coords(s, places[i], 1) > 50);
+            assert_true(stage_expect_coords(s, places[i], 1) > 50);
     }
     /* The probe multiplies its tangent by u_world itself. */
-    scene_submit_at(s, (smd_object){.material = material}, places[0]);
+    stage_submit_at(s, (smd_object){.material = material}, places[0]);
     show(s, (smd_object){.material = material}, places[1], SHOW_TANGENT);
-    scene_expect(s, 23, 21, V4(0.5F, 1, 0.5F, 1));
+    stage_expect(s, 23, 21, V4(0.5F, 1, 0.5F, 1));
 }
 
 /* Bones 1 and 3 in the shaders' layout, and what a quarter of one and three quarters of the other do. */
 #define BONE_1 0.2F, 0, 0, 0.4F, 0, 0.8F, 0, 0, 0, 0, 1, 0
 #define BONE_3 0.6F, 0.2F, 0, 0, 0, 0.4F, 0, 0.2F, 0.4F, 0, 1, 0
 #define NO_BONE 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-static const scene_place skinned = {{{0.1F, 0.15F, 0}}, {{0.5F, 0.15F, 0}}, {{0, 0.5F, 0}}};
+static const stage_place skinned = {{{0.1F, 0.15F, 0}}, {{0.5F, 0.15F, 0}}, {{0, 0.5F, 0}}};
 
-static smd_object skin_probe(scene *s, const char *keyword)
+static smd_object skin_probe(stage *s, const char *keyword)
 {
     const smd_attribute skin[] = {CONSTANT("a_boneWeight", 0.125F, 0.5F, 0.125F, 0.25F),
                                   CONSTANT("a_boneIndex", 1, 3, 1, 3)};
@@ -76,28 +76,28 @@ static smd_object skin_probe(scene *s, const char *keyword)
 static void skin(void **state)
 {
     (void)state;
-    scene *s = flat_scene();
+    stage *s = flat_stage();
     smd_object object = skin_probe(s, "__USE_SKIN_LOCAL");
     SET(object.material, "u_boneOffsetMatrix", NO_BONE, BONE_1, NO_BONE, BONE_3);
     show(s, object, turned, SHOW_COORDS);
-    scene_expect_only_coords(s, turn(skinned), 1);
+    stage_expect_only_coords(s, turn(skinned), 1);
     show(s, object, origin, SHOW_NORMAL);
-    scene_expect_middle(s, V4(0.5F + 0.15F / hypotf(0.3F, 1), 0.5F, 0.5F + 0.5F / hypotf(0.3F, 1), 1));
+    stage_expect_middle(s, V4(0.5F + 0.15F / hypotf(0.3F, 1), 0.5F, 0.5F + 0.5F / hypotf(0.3F, 1), 1));
     show(s, object, origin, SHOW_TANGENT);
-    scene_expect_middle(s,
+    stage_expect_middle(s,
                         V4(0.5F + 0.25F / hypotf(0.5F, 0.15F), 0.5F + 0.075F / hypotf(0.5F, 0.15F), 0.5F, 1));
 
-    object.material = scene_material(s, "Oldest");
-    scene_keyword(object.material, "USE_SKIN", true);
+    object.material = stage_material(s, "Oldest");
+    stage_keyword(object.material, "USE_SKIN", true);
     SET(object.material, "u_boneOffsetMatrix", NO_BONE, BONE_1, NO_BONE, BONE_3);
     show(s, object, origin, SHOW_COORDS);
-    scene_expect_only_coords(s, skinned, 1);
+    stage_expect_only_coords(s, skinned, 1);
 }
 
 static void particle(void **state)
 {
     (void)state;
-    scene *s = flat_scene();
+    stage *s = flat_stage();
     const smd_attribute birth[] = {
         CONSTANT("a_subCenter", -0.5F, 0.25F, 0),
         CONSTANT("a_startSpeed", 0.5F, 0, 0),
@@ -117,32 +117,32 @@ static void particle(void **state)
     /* Half a second old, it is at (-0.25, 0.25) in the emitter, has fallen by 0.1 and has doubled. */
     s->frame.time = 3.5F;
     show(s, object, turned, SHOW_COORDS);
-    scene_expect_only_coords(s,
-                             (scene_place){V3(0, -0.35F, 0), V3(0.5F * cosf(0.3F), 0.5F * sinf(0.3F), 0),
+    stage_expect_only_coords(s,
+                             (stage_place){V3(0, -0.35F, 0), V3(0.5F * cosf(0.3F), 0.5F * sinf(0.3F), 0),
                                            V3(-0.25F * sinf(0.3F), 0.25F * cosf(0.3F), 0)},
                              1);
     show(s, object, turned, SHOW_COLOR);
-    scene_expect(s, 16, 22, V4(0.75F, 0.5F, 0.25F, 0.4F));
+    stage_expect(s, 16, 22, V4(0.75F, 0.5F, 0.25F, 0.4F));
 
     /* A quarter of the way through nine frames it shows the third. */
     SET(object.material, "u_particleSheet", 3, 3);
     SET(object.material, "u_particleGravity", 0, 2, 0);
     show(s, object, turned, SHOW_COORDS);
-    scene_expect_middle(s, V4(2.5F / 3, 0.5F / 3, 1, 1));
+    stage_expect_middle(s, V4(2.5F / 3, 0.5F / 3, 1, 1));
 
     SET(object.material, "u_particleGravity", 0, 0, 0);
     SET(object.material, "u_particleSizeByLife", 0, 9, 1, 9, 1, 9, 1, 9);
     for (int late = 0; late < 2; late++) {
         s->frame.time = late ? 5.1F : 2.9F;
         show(s, object, turned, SHOW_COORDS);
-        scene_expect_middle(s, V4(0, 0, 0, 0));
+        stage_expect_middle(s, V4(0, 0, 0, 0));
     }
 }
 
 static void lines_that_face_the_camera(void **state)
 {
     (void)state;
-    scene *s = flat_scene();
+    stage *s = flat_stage();
     /* A ribbon along x that lies edge on, facing +y. */
     const smd_attribute line[] = {
         VARYING("a_subCenter", -0.5F, 0.2F, 0, -0.5F, 0.2F, 0, 0.7F, 0.2F, 0, 0.7F, 0.2F, 0),
@@ -151,36 +151,36 @@ static void lines_that_face_the_camera(void **state)
         CONSTANT("a_speedNormal", 0, 1, 0),
         CONSTANT("a_color", 1, 1, 1, 1),
     };
-    const scene_place facing = {V3(0.1F, 0.2F, 0), V3(0.6F, 0, 0), V3(0, 0.3F, 0)};
+    const stage_place facing = {V3(0.1F, 0.2F, 0), V3(0.6F, 0, 0), V3(0, 0.3F, 0)};
     show(s, probe(s, "__LINE_ALIGN_VIEW_SPACE_WORLD", line, COUNT_OF(line)), turned, SHOW_COORDS);
-    scene_expect_only_coords(s, facing, 1);
+    stage_expect_only_coords(s, facing, 1);
     show(s, probe(s, "__LINE_ALIGN_VIEW_SPACE_LOCAL", line, COUNT_OF(line)), turned, SHOW_COORDS);
-    scene_expect_only_coords(s, turn(facing), 1);
+    stage_expect_only_coords(s, turn(facing), 1);
 }
 
 static void fixed_lines(void **state)
 {
     (void)state;
-    scene *s = flat_scene();
+    stage *s = flat_stage();
     const smd_attribute line[] = {
         VARYING("a_subCenter", -0.5F, 0.2F, 0, -0.5F, 0.2F, 0, 0.7F, 0.2F, 0, 0.7F, 0.2F, 0),
         VARYING("a_subPosition", 0, 0.3F, 0.5F, 0, -0.3F, -0.5F, 0, -0.3F, -0.5F, 0, 0.3F, 0.5F),
         CONSTANT("a_color", 0.2F, 0.4F, 0.6F, 0.8F),
     };
-    const scene_place ribbon = {V3(0.1F, 0.2F, 0), V3(0.6F, 0, 0), V3(0, 0.3F, 0)};
+    const stage_place ribbon = {V3(0.1F, 0.2F, 0), V3(0.6F, 0, 0), V3(0, 0.3F, 0)};
     smd_object object = probe(s, "__LINE_ALIGN_LOCAL_SPACE_WORLD", line, COUNT_OF(line));
     show(s, object, turned, SHOW_COORDS);
-    scene_expect_only_coords(s, ribbon, 1);
+    stage_expect_only_coords(s, ribbon, 1);
     show(s, object, turned, SHOW_COLOR);
-    scene_expect_middle(s, V4(0.2F, 0.4F, 0.6F, 0.8F));
+    stage_expect_middle(s, V4(0.2F, 0.4F, 0.6F, 0.8F));
     show(s, probe(s, "__LINE_ALIGN_LOCAL_SPACE_LOCAL", line, COUNT_OF(line)), turned, SHOW_COORDS);
-    scene_expect_only_coords(s, turn(ribbon), 1);
+    stage_expect_only_coords(s, turn(ribbon), 1);
 }
 
 static void trails(void **state)
 {
     (void)state;
-    scene *s = flat_scene();
+    stage *s = flat_stage();
     const smd_attribute trail[] = {
         VARYING("a_position", -0.6F, 0.1F, 0, -0.6F, 0.1F, 0, 0.6F, 0.1F, 0, 0.6F, 0.1F, 0),
         VARYING("a_sign", 1, -1, -1, 1),
@@ -188,7 +188,7 @@ static void trails(void **state)
         CONSTANT("a_direction", 3, 0, 0),
     };
     /* The object leans, which narrows a trail that follows it to 0.6. */
-    const scene_place leaning = {V3(0.5F, 0.5F, 0), V3(1, 0, 0), V3(0, 0.6F, 0.8F)};
+    const stage_place leaning = {V3(0.5F, 0.5F, 0), V3(1, 0, 0), V3(0, 0.6F, 0.8F)};
     for (int local = 0; local < 2; local++) {
         smd_object object =
             probe(s, local ? "__TRAIL_USE_LOCAL" : "__TRAIL_USE_VIEW", trail, COUNT_OF(trail));
@@ -198,26 +198,26 @@ static void trails(void **state)
             0.5F);
         SET(object.material, "u_colorAlphaByLength", 0.2F, 1, 1, 0.2F);
         show(s, object, leaning, SHOW_COORDS);
-        scene_expect_only_coords(
-            s, (scene_place){V3(0, 0.1F, 0), V3(0.6F, 0, 0), V3(0, local ? 0.24F : 0.4F, 0)}, 1);
+        stage_expect_only_coords(
+            s, (stage_place){V3(0, 0.1F, 0), V3(0.6F, 0, 0), V3(0, local ? 0.24F : 0.4F, 0)}, 1);
         /* Halfway between (0.5, 0.5, 0, 1) and (0, 0, 0.5, 0.5). */
         show(s, object, leaning, SHOW_COLOR);
-        scene_expect_middle(s, V4(0.25F, 0.25F, 0.25F, 0.75F));
+        stage_expect_middle(s, V4(0.25F, 0.25F, 0.25F, 0.75F));
     }
 }
 
 static void skin_in_world_space(void **state)
 {
     (void)state;
-    scene *s = flat_scene();
+    stage *s = flat_stage();
     smd_object object = skin_probe(s, "__USE_SKIN_WORLD");
     SET(object.material, "u_boneOffsetMatrix", NO_BONE, BONE_1, NO_BONE, BONE_3);
     float inverse[16];
-    scene_place_matrix(turned, inverse);
+    stage_place_matrix(turned, inverse);
     assert_true(
         smd_set_floats(smd_material_params(object.material), "u_bindTargetWorldInverse", inverse, 16));
     show(s, object, origin, SHOW_COORDS);
-    scene_expect_only_coords(s, turn(skinned), 1);
+    stage_expect_only_coords(s, turn(skinned), 1);
 }
 
 static void skinned_animation(void **state)
@@ -225,7 +225,7 @@ static void skinned_animation(void **state)
     (void)state;
     /* Two spare texels, then two frames of four bones, in rows that split bones. */
     static const float texels[7 * 4 * 4] = {[(2 + 4 * 3) * 4] = NO_BONE, BONE_1, NO_BONE, BONE_3};
-    scene *s = flat_scene();
+    stage *s = flat_stage();
     smd_object object = skin_probe(s, "__USE_SKINNED_ANIMATION");
     smd_texture *map =
         smd_texture_create(s->context, &(smd_texture_desc){.format = SMD_FORMAT_RGBA32F,
@@ -237,19 +237,19 @@ static void skinned_animation(void **state)
     SET(object.material, "u_skinnedAnimationMapInfo", 4, 7, 4, 2);
     SET(object.material, "u_skinnedAnimationInfo", 1);
     show(s, object, turned, SHOW_COORDS);
-    scene_expect_only_coords(s, turn(skinned), 1);
+    stage_expect_only_coords(s, turn(skinned), 1);
 }
 
 static void mesh_color(void **state)
 {
     (void)state;
-    scene *s = flat_scene();
+    stage *s = flat_stage();
     smd_object object = probe(s, "__USE_MESH_COLOR", &CONSTANT("a_color", 0.2F, 0.4F, 0.6F, 0.8F), 1);
     show(s, object, origin, SHOW_COLOR);
-    scene_expect_middle(s, V4(0.2F, 0.4F, 0.6F, 0.8F));
-    scene_keyword(object.material, "__USE_MESH_COLOR", false);
+    stage_expect_middle(s, V4(0.2F, 0.4F, 0.6F, 0.8F));
+    stage_keyword(object.material, "__USE_MESH_COLOR", false);
     show(s, object, origin, SHOW_COLOR);
-    scene_expect_middle(s, V4(1, 1, 1, 1));
+    stage_expect_middle(s, V4(1, 1, 1, 1));
 }
 
 static const struct CMUnitTest tests[] = {
@@ -264,4 +264,4 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(mesh_color),
 };
 
-const scene_suite geometry_suite = {tests, COUNT_OF(tests), .convention_count = 4};
+const stage_suite geometry_suite = {tests, COUNT_OF(tests), .convention_count = 4};

@@ -1,5 +1,5 @@
 /* Lit against its formulas. */
-#include "stock_scene.h"
+#include "stock_stage.h"
 
 #include <math.h>
 
@@ -63,7 +63,7 @@ static float attenuation(const smd_light *light, vec3s to_light, float distance)
     return result;
 }
 
-static vec3s shade(const scene *s, surface m, vec3s point)
+static vec3s shade(const stage *s, surface m, vec3s point)
 {
     vec3s sum = V3(0, 0, 0);
     vec3s view = s->camera.ortho_height != 0 ? V3(0, 0, 1) : towards_camera(point);
@@ -81,9 +81,9 @@ static vec3s shade(const scene *s, surface m, vec3s point)
     return sum;
 }
 
-static smd_material *make(scene *s, const char *effect, surface m)
+static smd_material *make(stage *s, const char *effect, surface m)
 {
-    smd_material *material = scene_material(s, effect);
+    smd_material *material = stage_material(s, effect);
     SET(material, "_Color", m.color.x, m.color.y, m.color.z, 1);
     SET(material, "_Metallic", m.metallic);
     SET(material, "_Smoothness", m.smoothness);
@@ -91,37 +91,37 @@ static smd_material *make(scene *s, const char *effect, surface m)
 }
 
 /* Each spot must show `scale` times the lit surface, plus `added`. */
-static void expect_spots(const scene *s, surface m, float scale, vec4s added)
+static void expect_spots(const stage *s, surface m, float scale, vec4s added)
 {
     for (size_t i = 0; i < COUNT_OF(spots); i++) {
-        vec3s lit = glms_vec3_scale(shade(s, m, scene_point(spots[i][0], spots[i][1])), scale);
-        scene_expect(s, spots[i][0], spots[i][1], glms_vec4_add(glms_vec4(lit, 0), added));
+        vec3s lit = glms_vec3_scale(shade(s, m, stage_point(spots[i][0], spots[i][1])), scale);
+        stage_expect(s, spots[i][0], spots[i][1], glms_vec4_add(glms_vec4(lit, 0), added));
     }
 }
 
-static void expect_lit(const scene *s, surface m)
+static void expect_lit(const stage *s, surface m)
 {
     expect_spots(s, m, 1, V4(0, 0, 0, 1));
 }
 
-static scene *sunny_scene(void)
+static stage *sunny_stage(void)
 {
-    scene *s = scene_reset();
-    scene_add_light(s, sun);
+    stage *s = stage_reset();
+    stage_add_light(s, sun);
     return s;
 }
 
 static void brdf(void **state)
 {
     (void)state;
-    scene *s = sunny_scene();
+    stage *s = sunny_stage();
     const float kinds[][2] = {{0, 0}, {0, 0.5F}, {0, 0.8F}, {0.5F, 0.4F}, {1, 0.2F}, {1, 0.6F}};
     for (size_t i = 0; i < 2 * COUNT_OF(kinds); i++) {
         surface m = clay;
         m.metallic = kinds[i / 2][0];
         m.smoothness = kinds[i / 2][1];
         s->camera.ortho_height = i % 2 ? 2 : 0;
-        scene_draw_quad(s, make(s, "Lit", m));
+        stage_draw_quad(s, make(s, "Lit", m));
         expect_lit(s, m);
     }
 }
@@ -129,14 +129,14 @@ static void brdf(void **state)
 static void normals_stay_upright_under_uneven_scale(void **state)
 {
     (void)state;
-    scene *s = sunny_scene();
+    stage *s = sunny_stage();
     /* Normals of a slope that rises by 1 for 1; stretching x halves it. */
-    smd_mesh *mesh = scene_quad_with(s, &CONSTANT("a_normal", -1, 0, 1), 1);
+    smd_mesh *mesh = stage_quad_with(s, &CONSTANT("a_normal", -1, 0, 1), 1);
     surface m = clay;
     m.normal = glms_vec3_normalize(V3(-0.5F, 0, 1));
-    scene_submit_at(s, (smd_object){.mesh = mesh, .material = make(s, "Lit", m)},
-                    (scene_place){.right = V3(2, 0, 0), .up = V3(0, 1, 0)});
-    scene_draw(s);
+    stage_submit_at(s, (smd_object){.mesh = mesh, .material = make(s, "Lit", m)},
+                    (stage_place){.right = V3(2, 0, 0), .up = V3(0, 1, 0)});
+    stage_draw(s);
     expect_lit(s, m);
 }
 
@@ -144,8 +144,8 @@ static void normals_stay_upright_under_uneven_scale(void **state)
 static void shadows(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
-    scene_add_light(s, (smd_light){.color = {1, 1, 1}, .direction = {1, -0.5F, -1}});
+    stage *s = stage_reset();
+    stage_add_light(s, (smd_light){.color = {1, 1, 1}, .direction = {1, -0.5F, -1}});
     s->camera.ortho_height = 2;
     s->frame.shadows = (smd_shadows){.strength = 0.75F, .radius = 2};
     smd_material *floor = make(s, "Lit", clay);
@@ -153,27 +153,27 @@ static void shadows(void **state)
     SET(tile, "_Color", 1, 1, 1, 0.25F);
     for (int clipped = 0; clipped < 2; clipped++) {
         SET(tile, "_Clipping", (float)clipped);
-        scene_submit_at(s, (smd_object){.material = tile},
-                        (scene_place){V3(-0.6F, 0.8F, 0.8F), V3(0.15F, 0, 0), V3(0, 0.15F, 0)});
-        scene_draw_quad(s, floor);
+        stage_submit_at(s, (smd_object){.material = tile},
+                        (stage_place){V3(-0.6F, 0.8F, 0.8F), V3(0.15F, 0, 0), V3(0, 0.15F, 0)});
+        stage_draw_quad(s, floor);
         vec3s lit = shade(s, clay, V3(0, 0, 0));
         /* The shadow's middle is at (0.2, 0.4). */
-        scene_expect(s, 19, 9, glms_vec4(glms_vec3_scale(lit, clipped ? 1 : 0.25F), 1));
-        scene_expect(s, 19, 23, glms_vec4(lit, 1));
-        scene_expect(s, 13, 9, glms_vec4(lit, 1));
+        stage_expect(s, 19, 9, glms_vec4(glms_vec3_scale(lit, clipped ? 1 : 0.25F), 1));
+        stage_expect(s, 19, 23, glms_vec4(lit, 1));
+        stage_expect(s, 13, 9, glms_vec4(lit, 1));
     }
 }
 
 static void instances_and_skins(void **state)
 {
     (void)state;
-    scene *s = sunny_scene();
+    stage *s = sunny_stage();
     smd_material *material = make(s, "Lit", clay);
     smd_material_set_instancing(material, true);
     for (int i = 0; i < 2; i++)
-        scene_submit_at(s, (smd_object){.material = material},
-                        (scene_place){V3((float)i - 0.5F, 0.01F, 0), V3(0, 1, 0), V3(-0.55F, 0, 0)});
-    scene_draw(s);
+        stage_submit_at(s, (smd_object){.material = material},
+                        (stage_place){V3((float)i - 0.5F, 0.01F, 0), V3(0, 1, 0), V3(-0.55F, 0, 0)});
+    stage_draw(s);
     assert_int_equal(smd_get_counters(s->context).draws, 1);
     expect_lit(s, clay);
 
@@ -181,27 +181,27 @@ static void instances_and_skins(void **state)
     surface m = clay;
     m.normal = V3(-0.6F, 0, 0.8F);
     float bones[2][16] = {{0}};
-    scene_place_matrix((scene_place){.right = V3(0.8F, 0, 0.6F), .up = V3(0, 1, 0)}, bones[1]);
+    stage_place_matrix((stage_place){.right = V3(0.8F, 0, 0.6F), .up = V3(0, 1, 0)}, bones[1]);
     const smd_attribute skin[] = {CONSTANT("a_boneWeight", 1, 0, 0, 0), CONSTANT("a_boneIndex", 1, 0, 0, 0)};
     smd_object object = {.material = make(s, "Lit", m), .bones = bones[0], .bone_count = 2};
-    object.mesh = scene_quad_with(s, skin, COUNT_OF(skin));
+    object.mesh = stage_quad_with(s, skin, COUNT_OF(skin));
     assert_true(smd_submit(s->context, &object));
-    scene_draw(s);
-    scene_expect_middle(s, glms_vec4(shade(s, m, V3(0, 0, 0)), 1));
+    stage_draw(s);
+    stage_expect_middle(s, glms_vec4(shade(s, m, V3(0, 0, 0)), 1));
 }
 
 static void four_directional_lights(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
+    stage *s = stage_reset();
     smd_material *material = make(s, "Lit", clay);
     const smd_light lights[] = {{.color = {0.4F, 0.1F, 0.1F}, .direction = {1, 0, -1}},
                                 {.color = {0.1F, 0.6F, 0.1F}, .direction = {0, 1, -2}},
                                 {.color = {0.1F, 0.1F, 0.9F}, .direction = {-1, 0, -3}},
                                 {.color = {0.3F, 0.3F, 0.3F}, .direction = {0, -1, -1}}};
     for (size_t i = 0; i < COUNT_OF(lights); i++) {
-        scene_add_light(s, lights[i]);
-        scene_draw_quad(s, material);
+        stage_add_light(s, lights[i]);
+        stage_draw_quad(s, material);
         assert_int_equal(smd_get_counters(s->context).draws, 1);
         expect_lit(s, clay);
     }
@@ -213,10 +213,10 @@ static const smd_light bulb = {
 static void point_and_spot_lights(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
+    stage *s = stage_reset();
     smd_material *material = make(s, "Lit", clay);
-    scene_add_light(s, bulb);
-    scene_draw_quad(s, material);
+    stage_add_light(s, bulb);
+    stage_draw_quad(s, material);
     expect_lit(s, clay);
 
     s->lights[0] = (smd_light){.kind = SMD_LIGHT_SPOT,
@@ -225,82 +225,82 @@ static void point_and_spot_lights(void **state)
                                .direction = {-0.2F, 0.2F, -1},
                                .inner_angle = 10,
                                .outer_angle = 30};
-    scene_draw_quad(s, material);
+    stage_draw_quad(s, material);
     expect_lit(s, clay);
-    scene_expect(s, 29, 30, V4(0, 0, 0, 1));
+    stage_expect(s, 29, 30, V4(0, 0, 0, 1));
 
     /* More than one ForwardAdd draw holds. */
     for (int i = 0; i < 5; i++) {
         smd_light light = bulb;
         light.position[0] = 0.4F * (float)(i - 2);
         light.position[1] = -0.5F;
-        scene_add_light(s, light);
+        stage_add_light(s, light);
     }
-    scene_draw_quad(s, material);
+    stage_draw_quad(s, material);
     expect_lit(s, clay);
 }
 
 static void ambient_light_and_reflections(void **state)
 {
     (void)state;
-    scene *s = scene_reset();
-    glm_vec3_copy((vec3){0.5F, 0.6F, 0.7F}, s->frame.ambient);
+    stage *s = stage_reset();
+    glm_vec3_copy((vec3){0.6F, 0.7F, 0.8F}, s->frame.ambient);
     smd_material *material = make(s, "Lit", clay);
     SET(material, "u_SH", 0.1F, 0.1F, 0.1F, 0, 0, 0, 0.2F, 0.1F, 0);
-    scene_image(s, material, "_MaskMap", 1, 1, (const uint8_t[]){255, 204, 0, 255});
-    scene_draw_quad(s, material);
+    stage_image(s, material, "_MaskMap", 1, 1, (const uint8_t[]){255, 204, 0, 255});
+    stage_draw_quad(s, material);
     /* Seen head on, the mirror image adds 0.04 / (r^2 + 1). The mask's green is the occlusion. */
     vec3s reflectance = glms_vec3_adds(diffuse_of(clay), 0.04F / (0.25F * 0.25F + 1));
-    scene_expect_middle(
+    stage_expect_middle(
         s, glms_vec4(glms_vec3_scale(glms_vec3_mul(V3(0.8F, 0.8F, 0.8F), reflectance), 0.8F), 1));
 
     smd_material *mirror = smd_material_load(s->library, "Mirror");
     assert_non_null(mirror);
-    scene_cube(s, mirror, "u_speCube",
+    stage_cube(s, mirror, "u_speCube",
                (const uint8_t[6][4]){[0] = {255, 0, 0, 255}, [4] = {51, 102, 204, 255}});
-    scene_draw_quad(s, mirror);
-    scene_expect_middle(s, V4(0.2F, 0.4F, 0.8F, 1));
-    scene_submit_at(s, (smd_object){.material = mirror},
-                    (scene_place){.right = V3(0.7F, 0, -0.7F), .up = V3(0, 1, 0)});
-    scene_draw(s);
-    scene_expect_middle(s, V4(1, 0, 0, 1));
+    stage_draw_quad(s, mirror);
+    stage_expect_middle(s, V4(0.2F, 0.4F, 0.8F, 1));
+    stage_submit_at(s, (smd_object){.material = mirror},
+                    (stage_place){.right = V3(0.7F, 0, -0.7F), .up = V3(0, 1, 0)});
+    stage_draw(s);
+    stage_expect_middle(s, V4(1, 0, 0, 1));
 }
 
 static void maps_and_emission(void **state)
 {
     (void)state;
-    scene *s = sunny_scene();
-    smd_material *material = scene_material(s, "Lit");
+    stage *s = sunny_stage();
+    smd_material *material = stage_material(s, "Lit");
     SET(material, "_Metallic", 1);
     SET(material, "_Smoothness", 0.8F);
     SET(material, "_EmissionColor", 0.1F, 0.2F, 0.5F);
     /* The scale and offset choose the second texel everywhere. */
     SET(material, "_MainTex_ST", 0.4F, 1, 0.55F, 0);
-    scene_image(s, material, "_MainTex", 2, 1, (const uint8_t[]){0, 0, 0, 0, 204, 102, 51, 255});
-    scene_image(s, material, "_MaskMap", 1, 1, (const uint8_t[]){102, 255, 0, 153});
-    scene_image(s, material, "_EmissionMap", 1, 1, (const uint8_t[]){255, 0, 102, 255});
+    stage_image(s, material, "_MainTex", 2, 1, (const uint8_t[]){0, 0, 0, 0, 204, 102, 51, 255});
+    stage_image(s, material, "_MaskMap", 1, 1, (const uint8_t[]){102, 255, 0, 153});
+    stage_image(s, material, "_EmissionMap", 1, 1, (const uint8_t[]){255, 0, 102, 255});
     surface m = clay;
     m.metallic = 0.4F;
     m.smoothness = 0.8F * 0.6F;
-    scene_draw_quad(s, material);
+    stage_draw_quad(s, material);
     expect_spots(s, m, 1, V4(0.1F, 0, 0.2F, 1));
 }
 
 static void normal_map(void **state)
 {
     (void)state;
-    scene *s = sunny_scene();
-    scene_add_light(s, bulb);
+    stage *s = sunny_stage();
+    stage_add_light(s, bulb);
     smd_material *material = make(s, "Lit", clay);
     SET(material, "_NormalMapping", 1);
-    scene_draw_quad(s, material);
+    stage_draw_quad(s, material);
     expect_lit(s, clay);
 
-    scene_image(s, material, "_NormalMap", 1, 1, (const uint8_t[]){51, 204, 204, 255});
+    stage_image(s, material, "_NormalMap", 1, 1, (const uint8_t[]){51, 204, 204, 255});
     SET(material, "_NormalScale", 0.5F);
     surface m = clay;
     m.normal = glms_vec3_normalize(V3(-0.3F, 0.3F, 0.6F));
-    scene_draw_quad(s, material);
+    stage_draw_quad(s, material);
     expect_lit(s, m);
 }
 
@@ -317,8 +317,8 @@ static void presets(void **state)
         {"Clip", 2450, 1, 0.45F, 0, 1, 1},      {"Clip", 2450, 1, 0.55F, 1, 1, 0},
         {"Opaque", 2000, 1, 0.4F, 1, 1, 0},
     };
-    scene *s = sunny_scene();
-    scene_add_light(s, bulb);
+    stage *s = sunny_stage();
+    stage_add_light(s, bulb);
     s->lights[0].color[0] = 0.5F;
     glm_vec4_copy((vec4){0.2F, 0.4F, 0.6F, 1}, s->camera.color);
     surface m = clay;
@@ -329,7 +329,7 @@ static void presets(void **state)
         assert_int_equal(smd_material_get_queue(material), cases[i].queue);
         assert_true(smd_material_get_state(material, SMAP_STATE_DEPTH_WRITE) == cases[i].depth_write);
         SET(material, "_Color", m.color.x, m.color.y, m.color.z, cases[i].alpha);
-        scene_draw_quad(s, material);
+        stage_draw_quad(s, material);
         m.diffuse_scale = cases[i].diffuse_scale;
         float behind = cases[i].background_share;
         expect_spots(s, m, cases[i].surface_share,
@@ -340,42 +340,42 @@ static void presets(void **state)
 static void fog_is_added_once(void **state)
 {
     (void)state;
-    scene *s = sunny_scene();
-    scene_add_light(s, bulb);
+    stage *s = sunny_stage();
+    stage_add_light(s, bulb);
     s->frame.fog = (smd_fog){.mode = SMD_FOG_LINEAR, .color = {0.2F, 0.4F, 0.8F}, .start = 1, .end = 5};
-    scene_draw_quad(s, make(s, "Lit", clay));
-    scene_expect_middle(
+    stage_draw_quad(s, make(s, "Lit", clay));
+    stage_expect_middle(
         s, glms_vec4(glms_vec3_lerp(V3(0.2F, 0.4F, 0.8F), shade(s, clay, V3(0, 0, 0)), 0.75F), 1));
 }
 
 static void a_surface_function_inherits_the_passes(void **state)
 {
     (void)state;
-    scene *s = sunny_scene();
-    scene_add_light(s, bulb);
+    stage *s = sunny_stage();
+    stage_add_light(s, bulb);
     smd_material *material = make(s, "examples/Inlay", clay);
     SET(material, "_Studio", 0);
     SET(material, "_InlayScale", 1);
     SET(material, "_InlayColor", 0.1F, 0.2F, 0.05F, 1);
     SET(material, "_InlayGlow", 0, 0, 0.5F);
-    scene_draw_quad(s, material);
+    stage_draw_quad(s, material);
     /* The gyroid passes through the origin, where the inlay is flat, and far from (0.5, 0.6, 0). */
     surface inlay = {V3(0.1F, 0.2F, 0.05F), V3(0, 0, 1), 1, 0.62F, 1};
-    scene_expect_middle(s, glms_vec4(glms_vec3_add(shade(s, inlay, V3(0, 0, 0)), V3(0, 0, 0.5F)), 1));
-    scene_expect(s, 25, 6, glms_vec4(shade(s, clay, scene_point(25, 6)), 1));
+    stage_expect_middle(s, glms_vec4(glms_vec3_add(shade(s, inlay, V3(0, 0, 0)), V3(0, 0, 0.5F)), 1));
+    stage_expect(s, 25, 6, glms_vec4(shade(s, clay, stage_point(25, 6)), 1));
 }
 
 static void a_vertex_factory_moves_the_mesh(void **state)
 {
     (void)state;
-    scene *s = sunny_scene();
+    stage *s = sunny_stage();
     s->camera.ortho_height = 2;
     s->frame.time = 0.25F;
     smd_material *material = make(s, "examples/Wave", clay);
     SET(material, "_WaveNumber", 0, GLM_PIf, 0);
     SET(material, "_WaveHeight", 0.2F);
-    scene_keyword(material, "WAVE", true);
-    scene_draw_quad(s, material);
+    stage_keyword(material, "WAVE", true);
+    stage_draw_quad(s, material);
     /* The quad's top and bottom edges are a whole wave apart. */
     surface m = clay;
     m.normal = glms_vec3_normalize(V3(0, -0.2F * GLM_PIf * cosf(GLM_PIf - 0.25F * 3), 1));
@@ -398,4 +398,4 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_vertex_factory_moves_the_mesh),
 };
 
-const scene_suite lit_suite = {tests, COUNT_OF(tests), .convention_count = 4};
+const stage_suite lit_suite = {tests, COUNT_OF(tests), .convention_count = 4};

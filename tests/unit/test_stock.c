@@ -1,5 +1,5 @@
 /* Draws the stock effects and <common.inc> on every back end, and compares pixels with arithmetic. */
-#include "stock_scene.h"
+#include "stock_stage.h"
 
 #include <spawn.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ static const struct device {
     {"gles with essl100", SMD_BACKEND_GLES, SMAP_TARGET_ESSL100},
 };
 
-static const scene_suite *const suites[] = {&lit_suite, &effects_suite, &dialect_suite, &geometry_suite};
+static const stage_suite *const suites[] = {&lit_suite, &effects_suite, &dialect_suite, &geometry_suite};
 
 static bool build(char *profile, char *archive)
 {
@@ -36,13 +36,13 @@ static int run_on(const struct device *device, const char *profile, const char *
                   bool conventions_only)
 {
     print_message("%s, %s\n", profile, device->name);
-    scene s;
-    int failures = !scene_open(&s, archive, device->backend, 1U << device->target);
+    stage s;
+    int failures = !stage_open(&s, archive, device->backend, 1U << device->target);
     for (size_t i = 0, count = failures ? 0 : COUNT_OF(suites); i < count; i++)
         failures += _cmocka_run_group_tests(device->name, suites[i]->tests,
                                             conventions_only ? suites[i]->convention_count : suites[i]->count,
                                             NULL, NULL);
-    scene_close(&s);
+    stage_close(&s);
     return failures;
 }
 

@@ -12,10 +12,16 @@ cbuffer EfcLighting
     float3 u_ambientLight;
     float3 u_lightDir; // the main light, which casts the shadows
     float3 u_lightColor;
-    float u_extraLightCount; // directional lights after the main one
+    float3 u_SH[9];
+}
+
+// Directional lights after the main one. A base pass that does not use this block gets them as
+// additive lights.
+cbuffer EfcExtraLights
+{
+    float u_extraLightCount;
     float3 u_extraLightDirs[EFC_MAX_EXTRA_LIGHTS];
     float3 u_extraLightColors[EFC_MAX_EXTRA_LIGHTS];
-    float3 u_SH[9];
 }
 
 // The lights of one ForwardAdd draw.

@@ -17,9 +17,9 @@ float3 efc_ambient_light(EfcBrdf brdf, LitSurface surface)
 #ifdef _REFLECTIONS
     float3 mirrored = SampleEnvironmentMap(mirror, (1.0 - surface.smoothness) * ROUGHEST_REFLECTION_LOD);
 #else
-    float3 mirrored = AmbientLight + ShadeSH9(mirror);
+    float3 mirrored = efc_harmonics(AmbientLight, mirror);
 #endif
-    float3 around = AmbientLight + ShadeSH9(brdf.normal);
+    float3 around = efc_harmonics(AmbientLight, brdf.normal);
     return efc_reflect_environment(brdf, around, mirrored + surface.reflection) * surface.occlusion;
 }
 

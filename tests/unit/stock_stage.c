@@ -1,20 +1,20 @@
-#include "stock_scene.h"
+#include "stock_stage.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static scene *current;
+static stage *current;
 
 static void count_message(void *user, smd_severity severity, const char *message)
 {
-    ((scene *)user)->messages++;
+    ((stage *)user)->messages++;
     smd_log_to_stderr(NULL, severity, message);
 }
 
-bool scene_open(scene *s, const char *archive, smd_backend backend, uint32_t target_mask)
+bool stage_open(stage *s, const char *archive, smd_backend backend, uint32_t target_mask)
 {
-    *s = (scene){0};
+    *s = (stage){0};
     current = s;
     s->context = smd_context_create(&(smd_context_desc){.backend = backend,
                                                         .headless = true,
@@ -25,20 +25,20 @@ bool scene_open(scene *s, const char *archive, smd_backend backend, uint32_t tar
     if (!s->context)
         return false;
     s->library = smd_library_open(s->context, &(smd_library_desc){.archive.path = archive});
-    s->target = smd_target_create(s->context, &(smd_target_desc){.width = SCENE_SIZE, .height = SCENE_SIZE});
+    s->target = smd_target_create(s->context, &(smd_target_desc){.width = STAGE_SIZE, .height = STAGE_SIZE});
     s->quad = smd_mesh_create_shape(s->context, SMD_SHAPE_QUAD);
     return s->library && s->target && s->quad && s->messages == 0;
 }
 
-void scene_close(scene *s)
+void stage_close(stage *s)
 {
     smd_context_destroy(s->context);
     current = NULL;
 }
 
-scene *scene_reset(void)
+stage *stage_reset(void)
 {
-    scene *s = current;
+    stage *s = current;
     s->messages = 0;
     s->camera = (smd_camera){.eye = {0, 0, 2},
                              .fov = glm_deg(2 * atanf(0.5F)),
@@ -49,19 +49,19 @@ scene *scene_reset(void)
     return s;
 }
 
-smd_material *scene_material(scene *s, const char *effect)
+smd_material *stage_material(stage *s, const char *effect)
 {
     smd_material *material = smd_material_create(s->library, effect);
     assert_non_null(material);
     return material;
 }
 
-void scene_keyword(smd_material *material, const char *keyword, bool on)
+void stage_keyword(smd_material *material, const char *keyword, bool on)
 {
     assert_true(smd_set_keyword(smd_material_params(material), keyword, on));
 }
 
-static void give_texture(scene *s, smd_material *material, const char *name, smd_texture_desc desc)
+static void give_texture(stage *s, smd_material *material, const char *name, smd_texture_desc desc)
 {
     desc.sampling.filter = SMAP_FILTER_POINT;
     smd_texture *texture = smd_texture_create(s->context, &desc);
@@ -69,20 +69,20 @@ static void give_texture(scene *s, smd_material *material, const char *name, smd
     assert_true(smd_set_texture(smd_material_params(material), name, texture));
 }
 
-void scene_image(scene *s, smd_material *material, const char *name, uint32_t width, uint32_t height,
+void stage_image(stage *s, smd_material *material, const char *name, uint32_t width, uint32_t height,
                  const uint8_t *rgba)
 {
     give_texture(s, material, name, (smd_texture_desc){.width = width, .height = height, .pixels = rgba});
 }
 
-void scene_cube(scene *s, smd_material *material, const char *name, const uint8_t faces[6][4])
+void stage_cube(stage *s, smd_material *material, const char *name, const uint8_t faces[6][4])
 {
     give_texture(
         s, material, name,
         (smd_texture_desc){.dimension = SMAP_DIMENSION_CUBE, .width = 1, .height = 1, .pixels = faces});
 }
 
-smd_mesh *scene_quad_with(scene *s, const smd_attribute *attributes, size_t count)
+smd_mesh *stage_quad_with(stage *s, const smd_attribute *attributes, size_t count)
 {
     const smd_attribute quad[] = {
         VARYING("a_position", -1, 1, 0, -1, -1, 0, 1, -1, 0, 1, 1, 0),
@@ -110,13 +110,13 @@ smd_mesh *scene_quad_with(scene *s, const smd_attribute *attributes, size_t coun
     return mesh;
 }
 
-void scene_add_light(scene *s, smd_light light)
+void stage_add_light(stage *s, smd_light light)
 {
-    assert_true(s->frame.light_count < SCENE_MAX_LIGHTS);
+    assert_true(s->frame.light_count < STAGE_MAX_LIGHTS);
     s->lights[s->frame.light_count++] = light;
 }
 
-void scene_place_matrix(scene_place place, float matrix[16])
+void stage_place_matrix(stage_place place, float matrix[16])
 {
     vec3s normal = glms_vec3_normalize(glms_vec3_cross(place.right, place.up));
     const vec4s columns[] = {glms_vec4(place.right, 0), glms_vec4(place.up, 0), glms_vec4(normal, 0),
@@ -125,15 +125,15 @@ void scene_place_matrix(scene_place place, float matrix[16])
         matrix[i] = columns[i % 4].raw[i / 4];
 }
 
-void scene_submit_at(scene *s, smd_object object, scene_place place)
+void stage_submit_at(stage *s, smd_object object, stage_place place)
 {
-    scene_place_matrix(place, object.world);
+    stage_place_matrix(place, object.world);
     if (!object.mesh)
         object.mesh = s->quad;
     assert_true(smd_submit(s->context, &object));
 }
 
-void scene_draw(scene *s)
+void stage_draw(stage *s)
 {
     smd_frame frame = s->frame;
     frame.views = &(smd_view){.cameras = &s->camera, .camera_count = 1};
@@ -144,19 +144,19 @@ void scene_draw(scene *s)
     assert_int_equal(s->messages, 0);
 }
 
-void scene_draw_quad(scene *s, smd_material *material)
+void stage_draw_quad(stage *s, smd_material *material)
 {
     assert_true(smd_submit(s->context, &(smd_object){.mesh = s->quad, .material = material}));
-    scene_draw(s);
+    stage_draw(s);
 }
 
-vec3s scene_point(int x, int y)
+vec3s stage_point(int x, int y)
 {
-    return V3(2.0F * (float)(x - SCENE_MIDDLE) / SCENE_SIZE, 2.0F * (float)(SCENE_MIDDLE - y) / SCENE_SIZE,
+    return V3(2.0F * (float)(x - STAGE_MIDDLE) / STAGE_SIZE, 2.0F * (float)(STAGE_MIDDLE - y) / STAGE_SIZE,
               0);
 }
 
-void scene_expect(const scene *s, int x, int y, vec4s color)
+void stage_expect(const stage *s, int x, int y, vec4s color)
 {
     const uint8_t *pixel = s->pixels[y][x];
     vec4s bytes = glms_vec4_scale(glms_vec4_clamp(color, 0, 1), 255);
@@ -166,41 +166,41 @@ void scene_expect(const scene *s, int x, int y, vec4s color)
                      pixel[2], pixel[3], bytes.x, bytes.y, bytes.z, bytes.w);
 }
 
-void scene_expect_middle(const scene *s, vec4s color)
+void stage_expect_middle(const stage *s, vec4s color)
 {
-    scene_expect(s, SCENE_MIDDLE, SCENE_MIDDLE, color);
+    stage_expect(s, STAGE_MIDDLE, STAGE_MIDDLE, color);
 }
 
 /* A pixel's place on the quad, which spans -1 to 1. */
-static vec2s on_quad(scene_place place, int x, int y)
+static vec2s on_quad(stage_place place, int x, int y)
 {
-    vec3s offset = glms_vec3_sub(scene_point(x, y), place.center);
+    vec3s offset = glms_vec3_sub(stage_point(x, y), place.center);
     float area = place.right.x * place.up.y - place.right.y * place.up.x;
     return (vec2s){{(offset.x * place.up.y - offset.y * place.up.x) / area,
                     (offset.y * place.right.x - offset.x * place.right.y) / area}};
 }
 
-unsigned scene_expect_coords(const scene *s, scene_place place, float blue)
+unsigned stage_expect_coords(const stage *s, stage_place place, float blue)
 {
     unsigned inside = 0;
-    for (int y = 0; y < SCENE_SIZE; y++)
-        for (int x = 0; x < SCENE_SIZE; x++) {
+    for (int y = 0; y < STAGE_SIZE; y++)
+        for (int x = 0; x < STAGE_SIZE; x++) {
             vec2s at = on_quad(place, x, y);
             if (fmaxf(fabsf(at.x), fabsf(at.y)) < 0.97F) {
-                scene_expect(s, x, y, V4(0.5F + at.x / 2, 0.5F - at.y / 2, blue, 1));
+                stage_expect(s, x, y, V4(0.5F + at.x / 2, 0.5F - at.y / 2, blue, 1));
                 inside++;
             }
         }
     return inside;
 }
 
-void scene_expect_only_coords(const scene *s, scene_place place, float blue)
+void stage_expect_only_coords(const stage *s, stage_place place, float blue)
 {
-    assert_true(scene_expect_coords(s, place, blue) >= 20);
-    for (int y = 0; y < SCENE_SIZE; y++)
-        for (int x = 0; x < SCENE_SIZE; x++) {
+    assert_true(stage_expect_coords(s, place, blue) >= 20);
+    for (int y = 0; y < STAGE_SIZE; y++)
+        for (int x = 0; x < STAGE_SIZE; x++) {
             vec2s at = on_quad(place, x, y);
             if (fmaxf(fabsf(at.x), fabsf(at.y)) > 1.03F)
-                scene_expect(s, x, y, V4(0, 0, 0, 0));
+                stage_expect(s, x, y, V4(0, 0, 0, 0));
         }
 }

@@ -14,7 +14,7 @@
 
 #include "shadermap/draw.h"
 
-enum { SCENE_SIZE = 33, SCENE_MIDDLE = 16, SCENE_MAX_LIGHTS = 12 };
+enum { STAGE_SIZE = 33, STAGE_MIDDLE = 16, STAGE_MAX_LIGHTS = 12 };
 
 #define V3(x, y, z) ((vec3s){{(x), (y), (z)}})
 #define V4(x, y, z, w) ((vec4s){{(x), (y), (z), (w)}})
@@ -30,7 +30,7 @@ enum { SCENE_SIZE = 33, SCENE_MIDDLE = 16, SCENE_MAX_LIGHTS = 12 };
         .semantic = (name), .components = COUNT_OF(FLOATS(__VA_ARGS__)) / 4, .data = FLOATS(__VA_ARGS__)})
 #define CONSTANT(name, ...) VARYING(name, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__)
 
-typedef struct scene {
+typedef struct stage {
     smd_context *context;
     smd_library *library;
     smd_target *target;
@@ -39,54 +39,54 @@ typedef struct scene {
 
     smd_camera camera;
     smd_frame frame;
-    smd_light lights[SCENE_MAX_LIGHTS];
-    uint8_t pixels[SCENE_SIZE][SCENE_SIZE][4];
-} scene;
+    smd_light lights[STAGE_MAX_LIGHTS];
+    uint8_t pixels[STAGE_SIZE][STAGE_SIZE][4];
+} stage;
 
 /* The tests of one file. The first `convention_count` depend on clip space or on matrix rules. */
-typedef struct scene_suite {
+typedef struct stage_suite {
     const struct CMUnitTest *tests;
     size_t count, convention_count;
-} scene_suite;
+} stage_suite;
 
-extern const scene_suite lit_suite, effects_suite, dialect_suite, geometry_suite;
+extern const stage_suite lit_suite, effects_suite, dialect_suite, geometry_suite;
 
 /* `target_mask` is as in smd_context_desc. */
-bool scene_open(scene *s, const char *archive, smd_backend backend, uint32_t target_mask);
-void scene_close(scene *s);
+bool stage_open(stage *s, const char *archive, smd_backend backend, uint32_t target_mask);
+void stage_close(stage *s);
 /* Returns the open scene to the state described above. */
-scene *scene_reset(void);
+stage *stage_reset(void);
 
-smd_material *scene_material(scene *s, const char *effect);
-void scene_keyword(smd_material *material, const char *keyword, bool on);
+smd_material *stage_material(stage *s, const char *effect);
+void stage_keyword(smd_material *material, const char *keyword, bool on);
 /* Gives the material a point-sampled image of RGBA bytes, or a cube with a colour on each face. */
-void scene_image(scene *s, smd_material *material, const char *name, uint32_t width, uint32_t height,
+void stage_image(stage *s, smd_material *material, const char *name, uint32_t width, uint32_t height,
                  const uint8_t *rgba);
-void scene_cube(scene *s, smd_material *material, const char *name, const uint8_t faces[6][4]);
+void stage_cube(stage *s, smd_material *material, const char *name, const uint8_t faces[6][4]);
 /* A mesh of two triangles, whose vertices have the texture coordinates (0, 0), (0, 1), (1, 1) and
  * (1, 0). Unless the attributes say otherwise it is the quad. */
-smd_mesh *scene_quad_with(scene *s, const smd_attribute *attributes, size_t count);
-void scene_add_light(scene *s, smd_light light);
+smd_mesh *stage_quad_with(stage *s, const smd_attribute *attributes, size_t count);
+void stage_add_light(stage *s, smd_light light);
 
 /* Where a quad lies: its middle, and the steps from there to its right and top edges. */
-typedef struct scene_place {
+typedef struct stage_place {
     vec3s center, right, up;
-} scene_place;
+} stage_place;
 
 /* The matrix, row by row, that takes the quad there. */
-void scene_place_matrix(scene_place place, float matrix[16]);
-void scene_submit_at(scene *s, smd_object object, scene_place place);
+void stage_place_matrix(stage_place place, float matrix[16]);
+void stage_submit_at(stage *s, smd_object object, stage_place place);
 /* Draws what was submitted and reads it back. No draw may be skipped, and nothing logged. */
-void scene_draw(scene *s);
-void scene_draw_quad(scene *s, smd_material *material);
+void stage_draw(stage *s);
+void stage_draw_quad(stage *s, smd_material *material);
 
 /* Where the middle of a pixel lies on the plane z = 0. */
-vec3s scene_point(int x, int y);
+vec3s stage_point(int x, int y);
 /* Channels are clamped to 0..1 and may be off by 2 of 255. */
-void scene_expect(const scene *s, int x, int y, vec4s color);
-void scene_expect_middle(const scene *s, vec4s color);
+void stage_expect(const stage *s, int x, int y, vec4s color);
+void stage_expect_middle(const stage *s, vec4s color);
 /* Under an orthographic camera, a quad at `place` shows its texture coordinates in red and green
  * and `blue` in blue. Checks each pixel well inside it, and returns how many those are. */
-unsigned scene_expect_coords(const scene *s, scene_place place, float blue);
+unsigned stage_expect_coords(const stage *s, stage_place place, float blue);
 /* The same, where all other pixels must be background. */
-void scene_expect_only_coords(const scene *s, scene_place place, float blue);
+void stage_expect_only_coords(const stage *s, stage_place place, float blue);
