@@ -416,7 +416,7 @@ SMAP_API bool smap_has_newer(const smap_archive *map);
 /* Checks every byte and decodes everything once. */
 SMAP_API smap_result smap_verify(const smap_archive *map);
 
-/* Each `load` checks and decodes one record into one allocation, for smap_free to release.
+/* Each `load` checks and decodes one record into memory that smap_free releases.
  * Effects and materials are numbered in order of name; `find` also knows an effect's aliases. */
 SMAP_API smap_result smap_effect_find(const smap_archive *map, const char *name, uint32_t *index);
 SMAP_API smap_result smap_effect_load(const smap_archive *map, uint32_t index, const smap_effect **out);
@@ -427,7 +427,7 @@ SMAP_API void smap_free(const smap_archive *map, const void *loaded);
 
 /* ---- Variants ---- */
 
-/* Equal numbers mean equal code and reflection, across the whole archive. */
+/* Equal numbers mean equal code and reflection, across the whole archive. They are not dense. */
 typedef uint32_t smap_shader;
 
 typedef struct smap_variant {
@@ -463,6 +463,18 @@ SMAP_API smap_result smap_code_fetch(const smap_archive *map, smap_shader shader
                                      void *code, size_t capacity, smap_hash *hash);
 SMAP_API smap_result smap_reflection_load(const smap_archive *map, smap_shader shader, smap_target target,
                                           const smap_reflection **out);
+
+/* The two calls above set up a decompressor each time. A reader keeps it, with the group of
+ * neighbouring shaders that it decoded last, so it is faster for many. One thread at a time may use it. */
+typedef struct smap_reader smap_reader;
+
+SMAP_API smap_result smap_reader_open(const smap_archive *map, smap_reader **out);
+/* Accepts NULL. What the reader loaded stays valid. */
+SMAP_API void smap_reader_close(smap_reader *reader);
+SMAP_API smap_result smap_reader_fetch(smap_reader *reader, smap_shader shader, smap_target target,
+                                       void *code, size_t capacity, smap_hash *hash);
+SMAP_API smap_result smap_reader_reflect(smap_reader *reader, smap_shader shader, smap_target target,
+                                         const smap_reflection **out);
 
 #ifdef __cplusplus
 }
