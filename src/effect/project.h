@@ -3,7 +3,9 @@
 
 #include "base/diag.h"
 #include "cache/cache.h"
-#include "space/axis.h"
+#include "effect/rules.h"
+
+#define EFC_PROJECT_FILE "effectc.json"
 
 typedef struct efc_resource_pin {
     const char *name;
@@ -40,6 +42,19 @@ typedef struct efc_request {
     efc_cache_options cache;
 } efc_request;
 
+/* One of the project's own compileFlags. */
+typedef struct efc_flag {
+    const char *name;
+    efc_rules rules;
+} efc_flag;
+
+/* Pins or limits the axes that define a macro. */
+typedef struct efc_limit {
+    efc_phrase macro;
+    efc_strings values; /* that are kept */
+    bool keeps_defined, keeps_undefined;
+} efc_limit;
+
 typedef struct efc_project {
     efc_arena arena;
     const char *file;   /* NULL if there is none */
@@ -57,6 +72,15 @@ typedef struct efc_project {
     efc_binding_model bindings;
     efc_cache_options cache;
     uint64_t max_variants, max_archive_bytes; /* budgets; 0 for none */
+
+    /* For expanding and pruning. */
+    bool is_whole; /* the inputs are the project's own, not some given in their place */
+    efc_location max_variants_at;
+    EFC_VEC(efc_flag) flags;
+    efc_factories factories;
+    EFC_VEC(efc_limit) limits;
+    efc_phrases skips;
+    efc_strings variant_lists;
 } efc_project;
 
 /* Free the project whatever the result. */

@@ -1,0 +1,286 @@
+#include "cli/commands.h"
+#include "cli/request.h"
+#include "effect/keywords.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct query {
+    efc_args *args;
+    const char *effect; /* or NULL for all */
+    const char *why;    /* keywords, or NULL */
+    cJSON *json;        /* the document being made, or NULL for text */
+} query;
+
+static bool is_wanted(const query *q, const smap_effect *effect)
+{
+    bool wanted = !q->effect || strcmp(q->effect, effect->name) == 0;
+    for (uint32_t i = 0; i < effect->alias_count && !wanted; i++)
+        wanted = strcmp(q->effect, effect->aliases[i]) == 0;
+    return wanted;
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static const char *describe_place(efc_arena *arena, efc_location at)
+{
+    return at.line ? efc_arena_printf(arena, "%s:%u", at.file, at.line) : at.file;
+}
+
+static const char *describe_step(efc_arena *arena, const efc_pruning_step *step)
+{
+    return efc_arena_printf(arena, "%s%s%s (%s)", step->rule, *step->detail ? ": " : "", step->detail,
+                            describe_place(arena, step->at));
+}
+
+/* ---- JSON ---- */
+
+/* A double would round a count above 2^53. */
+static void add_count(cJSON *object, const char *key, uint64_t count)
+{
+    char digits[sizeof "18446744073709551615"];
+    snprintf(digits, sizeof digits, "%" PRIu64, count);
+    cJSON_AddRawToObject(object, key, digits);
+}
+
+static cJSON *add_element(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+static void add_step(cJSON *object, const efc_pruning_step *step)
+{
+    cJSON_AddStringToObject(object, "rule", step->rule);
+    cJSON_AddStringToObject(object, "detail", step->detail);
+    cJSON_AddStringToObject(object, "file", step->at.file);
+    cJSON_AddNumberToObject(object, "line", step->at.line);
+}
+
+static void add_counts(cJSON *object, const efc_pass *pass, const smap_pass *description)
+{
+    cJSON *axes = cJSON_AddArrayToObject(object, "axes");
+    for (const smap_axis *axis = description->axes; axis < description->axes + description->axis_count;
+         axis++)
+        cJSON_AddItemToArray(axes, cJSON_CreateStringArray(axis->keywords, (int)axis->keyword_count));
+    uint64_t before = efc_diagram_count(&pass->diagram, 1);
+    add_count(object, "declared", before);
+    cJSON *rules = cJSON_AddArrayToObject(object, "rules");
+    for (size_t i = 0; i < pass->steps.count; i++) {
+        uint64_t left = efc_diagram_count(&pass->diagram, pass->steps.items[i].left);
+        cJSON *rule = add_element(rules);
+        add_step(rule, &pass->steps.items[i]);
+        add_count(rule, "removed", before - left);
+        add_count(rule, "left", left);
+        before = left;
+    }
+    add_count(object, "variants", description->variant_count);
+}
+
+/* ---- Text ---- */
+
+static void print_counts(efc_arena *arena, const efc_pass *pass, const smap_pass *description)
+{
+    uint64_t before = efc_diagram_count(&pass->diagram, 1);
+    printf("%" PRIu64 " variant%s\n", description->variant_count, plural(description->variant_count));
+    for (uint32_t a = 0; a < description->axis_count; a++) {
+        const smap_axis *axis = &description->axes[a];
+        printf("    %14s%-2u ", "x ", axis->keyword_count);
+        for (uint32_t m = 0; m < axis->keyword_count; m++)
+            printf(" %s", *axis->keywords[m] ? axis->keywords[m] : "__");
+        puts(pass->feature_axes >> a & 1 ? "  (shaderFeatures)" : "");
+    }
+    if (pass->steps.count)
+        printf("    %16" PRIu64 "  declared\n", before);
+    for (size_t i = 0; i < pass->steps.count; i++) {
+        uint64_t left = efc_diagram_count(&pass->diagram, pass->steps.items[i].left);
+        printf("    %16" PRIu64 "  left, %" PRIu64 " removed by %s\n", left, before - left,
+               describe_step(arena, &pass->steps.items[i]));
+        before = left;
+    }
+}
+
+/* ---- Why a keyword set is missing ---- */
+
+/* The first rule after which none of the selected variants is left, or NULL. */
+static const efc_pruning_step *find_remover(efc_pass *pass, efc_choice pattern)
+{
+    efc_ref selected = efc_patterns_set(&pass->diagram, &pattern, 1);
+    for (size_t i = 0; i < pass->steps.count; i++)
+        if (!efc_diagram_select(&pass->diagram, selected, pass->steps.items[i].left, 0))
+            return &pass->steps.items[i];
+    return NULL;
+}
+
+static const char *list_ignored(efc_arena *arena, const efc_pass *pass, const char *keywords)
+{
+    const char *ignored = "";
+    efc_place place;
+    for (efc_str keyword; (keyword = efc_keywords_next(&keywords)).size;)
+        if (!efc_keyword_is_placeholder(keyword) && !efc_keyword_find(pass, keyword, &place))
+            ignored = efc_arena_printf(arena, "%s%s%.*s", ignored, *ignored ? "," : "", EFC_FMT(keyword));
+    return ignored;
+}
+
+static void explain(const query *q, efc_pass *pass, cJSON *object)
+{
+    efc_arena *arena = &q->args->arena;
+    efc_selection selection = efc_keywords_select(pass, q->why);
+    const efc_pruning_step *remover = selection.rivals[0].size ? NULL : find_remover(pass, selection.pattern);
+    const char *ignored = list_ignored(arena, pass, q->why), *reason = NULL;
+    if (selection.rivals[0].size)
+        reason = efc_arena_printf(arena, "%.*s and %.*s are members of one axis",
+                                  EFC_FMT(selection.rivals[0]), EFC_FMT(selection.rivals[1]));
+    else if (remover)
+        reason = efc_arena_printf(arena, "removed by %s", describe_step(arena, remover));
+
+    if (!object) {
+        printf("%s%s", reason ? "not built: " : "built", reason ? reason : "");
+        printf("%s%s\n", *ignored ? "; lookups ignore what the pass lacks: " : "", ignored);
+        return;
+    }
+    cJSON_AddBoolToObject(object, "built", !reason);
+    cJSON_AddStringToObject(object, "ignored", ignored);
+    if (reason)
+        cJSON_AddStringToObject(object, "reason", reason);
+    if (remover)
+        add_step(cJSON_AddObjectToObject(object, "removedBy"), remover);
+}
+
+/* A keyword that no pass has is a slip, and calling its variant "built" would mislead. */
+static bool check_keywords(const query *q, const efc_catalog *catalog)
+{
+    const char *rest = q->why ? q->why : "";
+    for (efc_str keyword; (keyword = efc_keywords_next(&rest)).size;) {
+        const char *word = efc_arena_copy(&q->args->arena, keyword.data, keyword.size), *suggestion = "";
+        bool known = efc_keyword_is_placeholder(keyword);
+        for (size_t e = 0; e < catalog->effects.count && !known; e++) {
+            const efc_effect *effect = &catalog->effects.items[e];
+            if (!is_wanted(q, &effect->description))
+                continue;
+            known = efc_effect_has_keyword(effect, keyword);
+            if (!known && !*suggestion)
+                suggestion = efc_keyword_suggestion(&q->args->arena, effect->passes,
+                                                    effect->description.pass_count, word);
+        }
+        if (!known)
+            return efc_fail(&q->args->diags, NULL, "no pass has the keyword \"%s\"%s", word, suggestion);
+    }
+    return true;
+}
+
+/* ---- The command ---- */
+
+static uint64_t saturating_sum(uint64_t a, uint64_t b)
+{
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+static uint64_t show_effect(const query *q, const efc_effect *effect)
+{
+    const smap_effect *description = &effect->description;
+    uint64_t count = 0;
+    for (uint32_t p = 0; p < description->pass_count; p++)
+        count = saturating_sum(count, description->passes[p].variant_count);
+    cJSON *passes = NULL;
+    if (q->json) {
+        cJSON *object = add_element(cJSON_GetObjectItemCaseSensitive(q->json, "effects"));
+        cJSON_AddStringToObject(object, "name", description->name);
+        cJSON_AddStringToObject(object, "file", effect->file);
+        add_count(object, "variants", count);
+        passes = cJSON_AddArrayToObject(object, "passes");
+    } else {
+        printf("%s: %" PRIu64 " variant%s\n", description->name, count, plural(count));
+    }
+    for (uint32_t p = 0; p < description->pass_count; p++) {
+        cJSON *object = q->json ? add_element(passes) : NULL;
+        if (object) {
+            cJSON_AddStringToObject(object, "lightMode", description->passes[p].light_mode);
+            add_counts(object, &effect->passes[p], &description->passes[p]);
+        } else {
+            printf("  pass %u, %s: ", p, description->passes[p].light_mode);
+        }
+        if (q->why)
+            explain(q, &effect->passes[p], object);
+        else if (!object)
+            print_counts(&q->args->arena, &effect->passes[p], &description->passes[p]);
+    }
+    return count;
+}
+
+static bool show(query *q, const efc_catalog *catalog)
+{
+    size_t effects = 0;
+    for (size_t e = 0; e < catalog->effects.count; e++)
+        effects += is_wanted(q, &catalog->effects.items[e].description);
+    if (!effects)
+        return q->args->diags.error_count
+                   ? false
+                   : efc_fail(&q->args->diags, NULL, "there is no effect \"%s\"", q->effect);
+    if (!check_keywords(q, catalog))
+        return false;
+    if (efc_args_has(q->args, "--json")) {
+        q->json = cJSON_CreateObject();
+        cJSON_AddArrayToObject(q->json, "effects");
+    }
+    uint64_t total = 0;
+    for (size_t e = 0; e < catalog->effects.count; e++)
+        if (is_wanted(q, &catalog->effects.items[e].description))
+            total = saturating_sum(total, show_effect(q, &catalog->effects.items[e]));
+    if (q->json) {
+        add_count(q->json, "materials", catalog->materials.count);
+        add_count(q->json, "variants", total);
+        char *text = cJSON_Print(q->json);
+        puts(text ? text : "{}");
+        cJSON_free(text);
+        cJSON_Delete(q->json);
+    } else if (!q->why) {
+        printf("total: %" PRIu64 " variant%s in %zu effect%s\n", total, plural(total), effects,
+               plural(effects));
+    }
+    return true;
+}
+
+static int run(efc_args *args)
+{
+    efc_request request;
+    if (!efc_request_from_args(args, &request))
+        return EFC_EXIT_USAGE;
+    efc_project project;
+    bool done = efc_project_load(&project, &request, &args->diags);
+    if (done) {
+        efc_sources *sources = efc_sources_create(&project.include_folders);
+        efc_catalog catalog;
+        done = efc_catalog_load(&catalog, &project, sources, &args->diags);
+        /* A project that is over its budget needs the counts most of all. */
+        done &= show(&(query){.args = args,
+                              .effect = efc_args_value(args, "--effect"),
+                              .why = efc_args_value(args, "--why")},
+                     &catalog);
+        efc_catalog_free(&catalog);
+        efc_sources_free(sources);
+    }
+    efc_project_free(&project);
+    return done ? EFC_EXIT_OK : EFC_EXIT_FAILED;
+}
+
+static const efc_option options[] = {
+    {"--why", "A,B", "say whether this keyword set is built, or which rule removed it; __ is the empty set"},
+    {"--effect", "NAME", "show only this effect"},
+    {"--json", NULL, "print JSON"},
+    {0},
+};
+
+const efc_command efc_variants_command = {
+    .name = "variants",
+    .usage = "[PATH...] [OPTIONS]",
+    .summary = "Count variants, and what each pruning rule removed, without compiling",
+    .details = "PATH is an .effect, a .mat or a folder; the default is the inputs of effectc.json.",
+    .options = {options, efc_request_options},
+    .most_operands = SIZE_MAX,
+    .run = run,
+};
