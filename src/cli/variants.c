@@ -162,7 +162,7 @@ static bool check_keywords(const query *q, const efc_catalog *catalog)
             const efc_effect *effect = &catalog->effects.items[e];
             if (!is_wanted(q, &effect->description))
                 continue;
-            known = efc_effect_has_keyword(effect, keyword);
+            known = efc_effect_keyword(effect, keyword) != NULL;
             if (!known && !*suggestion)
                 suggestion = efc_keyword_suggestion(&q->args->arena, effect->passes,
                                                     effect->description.pass_count, word);
@@ -278,7 +278,7 @@ static const efc_option options[] = {
 const efc_command efc_variants_command = {
     .name = "variants",
     .usage = "[PATH...] [OPTIONS]",
-    .summary = "Count variants, and what each pruning rule removed, without compiling",
+    .summary = "Count variants, and what each pruning rule removed, without compiling.",
     .details = "PATH is an .effect, a .mat or a folder; the default is the inputs of effectc.json.",
     .options = {options, efc_request_options},
     .most_operands = SIZE_MAX,

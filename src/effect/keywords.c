@@ -4,9 +4,12 @@
 
 #include <stdlib.h>
 
-/* The table holds both macros and keywords, and "FOG" is usually each. */
+/* The table holds both macros and keywords, and "FOG" is usually each. As in the loader,
+ * "FOG=1" is the same keyword. */
 static efc_hash keyword_key(efc_str keyword)
 {
+    if (keyword.size > 2 && efc_starts_with(keyword.data + keyword.size - 2, "=1"))
+        keyword.size -= 2;
     efc_hash key = efc_hash_of(keyword);
     key.high++;
     return key;
@@ -41,13 +44,13 @@ uint32_t efc_macro_axis(const efc_pass *pass, const char *name)
     return efc_table_get(&pass->keywords, efc_macro_key(name));
 }
 
-bool efc_effect_has_keyword(const efc_effect *effect, efc_str keyword)
+const char *efc_effect_keyword(const efc_effect *effect, efc_str keyword)
 {
     efc_place place;
     for (uint32_t p = 0; p < effect->description.pass_count; p++)
         if (efc_keyword_find(&effect->passes[p], keyword, &place))
-            return true;
-    return false;
+            return effect->passes[p].axes.items[place.axis].members.items[place.member].keyword;
+    return NULL;
 }
 
 const char *efc_keyword_suggestion(efc_arena *arena, const efc_pass *passes, size_t count, const char *word)

@@ -12,8 +12,8 @@ const char *efc_keywords_add_axis(efc_pass *pass);
 bool efc_keyword_find(const efc_pass *pass, efc_str keyword, efc_place *place);
 /* The axis that defines the macro which `name` starts with, or EFC_ABSENT. */
 uint32_t efc_macro_axis(const efc_pass *pass, const char *name);
-/* Whether any of the effect's passes has the keyword. */
-bool efc_effect_has_keyword(const efc_effect *effect, efc_str keyword);
+/* The keyword as the first pass that has it spells it, or NULL. */
+const char *efc_effect_keyword(const efc_effect *effect, efc_str keyword);
 /* As efc_suggestion, among the keywords of some passes. */
 const char *efc_keyword_suggestion(efc_arena *arena, const efc_pass *passes, size_t count, const char *word);
 

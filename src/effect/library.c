@@ -106,8 +106,7 @@ static void warn_of_idle_switches(efc_reading *reading, const efc_effect *effect
 {
     for (size_t i = 0; i < effect->parameters.switches.count; i++) {
         efc_phrase keyword = effect->parameters.switches.items[i];
-        if (!efc_is_builtin_path(keyword.at.file) &&
-            !efc_effect_has_keyword(effect, efc_str_of(keyword.text)))
+        if (!efc_is_builtin_path(keyword.at.file) && !efc_effect_keyword(effect, efc_str_of(keyword.text)))
             efc_report(reading->diags, EFC_WARNING, keyword.at, "no pass has the keyword \"%s\"%s",
                        keyword.text,
                        efc_keyword_suggestion(reading->arena, effect->passes, effect->description.pass_count,

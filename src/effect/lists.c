@@ -86,7 +86,7 @@ static void read_line(list *l, char *line)
     if (!found)
         report(l, EFC_WARNING, "this line is ignored: the effect \"%s\" has no pass \"%s\"", name, pass);
     for (efc_str keyword; found && (keyword = efc_keywords_next(&keywords)).size;)
-        if (!efc_keyword_is_placeholder(keyword) && !efc_effect_has_keyword(&entry->effect, keyword))
+        if (!efc_keyword_is_placeholder(keyword) && !efc_effect_keyword(&entry->effect, keyword))
             report(l, EFC_WARNING, "the effect \"%s\" has no keyword \"%.*s\"; it is ignored", name,
                    EFC_FMT(keyword));
 }

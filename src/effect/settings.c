@@ -126,22 +126,18 @@ static const char *find_rival(const efc_effect *effect, const smap_keyword_setti
     return NULL;
 }
 
-static bool has_keyword(const reader *r, const char *keyword)
-{
-    return efc_effect_has_keyword(r->effect, efc_str_of(keyword));
-}
-
 /* A value means a member such as "LEVEL=2" where the effect has one, and else on or off. */
 static smap_keyword_setting interpret(reader *r, const cJSON *node, const char *name, const char *value)
 {
     const efc_effect *effect = r->effect;
     bool on = strcmp(value, "0") != 0 && strcmp(value, "0.0") != 0 && strcmp(value, "false") != 0;
-    if (has_keyword(r, name))
-        return (smap_keyword_setting){name, on};
+    const char *plain = efc_effect_keyword(effect, efc_str_of(name));
+    if (plain && !strchr(plain, '='))
+        return (smap_keyword_setting){plain, on};
     const char *member = efc_arena_printf(r->arena, "%s=%s", name, value);
-    if (has_keyword(r, member))
+    if (efc_effect_keyword(effect, efc_str_of(member)))
         return (smap_keyword_setting){member, true};
-    if (!on && cJSON_IsFalse(node))
+    if (cJSON_IsFalse(node))
         return (smap_keyword_setting){name, false};
 
     for (uint32_t p = 0; p < effect->description.pass_count; p++) {
