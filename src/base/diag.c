@@ -29,16 +29,17 @@ static efc_diag copy_diag(efc_arena *arena, const efc_diag *diag)
     return copy;
 }
 
-void efc_diags_add(efc_diags *diags, const efc_diag *diag)
+uint32_t efc_diags_add(efc_diags *diags, const efc_diag *diag)
 {
     uint32_t index = efc_table_add(&diags->by_identity, identity(diag), (uint32_t)diags->list.count);
     if (index < diags->list.count) {
         diags->list.items[index].variant_count += diag->variant_count;
-        return;
+        return index;
     }
     EFC_ARENA_PUSH(&diags->arena, diags->list, copy_diag(&diags->arena, diag));
     diags->error_count += diag->severity == EFC_ERROR;
     diags->warning_count += diag->severity == EFC_WARNING;
+    return index;
 }
 
 static EFC_PRINTF(3, 0) void report(efc_diags *diags, efc_diag diag, const char *format, va_list args)

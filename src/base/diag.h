@@ -30,8 +30,9 @@ typedef struct efc_diags {
     size_t error_count, warning_count;
 } efc_diags;
 
-/* A repeat, with the same place and text, only adds to the first one's variant count. */
-void efc_diags_add(efc_diags *diags, const efc_diag *diag);
+/* A repeat, with the same place and text, only adds to the first one's variant count. Returns its
+ * index in the list. */
+uint32_t efc_diags_add(efc_diags *diags, const efc_diag *diag);
 void efc_report(efc_diags *diags, efc_severity severity, efc_location at, const char *format, ...)
     EFC_PRINTF(4, 5);
 /* Reports an error about a whole file (or none) and returns false. */

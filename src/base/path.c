@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 const char *efc_path_name(const char *path)
@@ -43,6 +44,24 @@ const char *efc_path_join(efc_arena *arena, const char *folder, const char *name
     const char *joined = path.size ? efc_arena_copy(arena, path.data, path.size) : ".";
     efc_buf_free(&path);
     return joined;
+}
+
+const char *efc_path_relative(efc_arena *arena, const char *folder, const char *path)
+{
+    char *from = realpath(folder, NULL), *to = realpath(path, NULL);
+    const char *relative = efc_arena_strdup(arena, efc_path_name(path));
+    if (from && to) {
+        const char *ups = "", *common = from;
+        size_t length;
+        while ((length = strlen(common)) > 1 && !(efc_starts_with(to, common) && to[length] == '/')) {
+            common = efc_path_folder(arena, common);
+            ups = efc_arena_printf(arena, "%s../", ups);
+        }
+        relative = efc_arena_printf(arena, "%s%s", ups, to + length + (length > 1));
+    }
+    free(from);
+    free(to);
+    return relative;
 }
 
 /* Every existing path that equals `path` but for letter case. */

@@ -11,6 +11,9 @@ const char *efc_path_folder(efc_arena *arena, const char *path);
  * and "." steps are dropped. ".." steps stay, since a folder may be a symbolic link. */
 const char *efc_path_join(efc_arena *arena, const char *folder, const char *name);
 
+/* How to get from `folder` to `path`, after links are followed. Its name alone if either is missing. */
+const char *efc_path_relative(efc_arena *arena, const char *folder, const char *path);
+
 typedef enum efc_path_match {
     EFC_PATH_MISSING,
     EFC_PATH_EXACT,

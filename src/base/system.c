@@ -1,5 +1,6 @@
 #include "base/system.h"
 
+#include <link.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -27,6 +28,37 @@ bool efc_stderr_is_terminal(void)
 {
     const char *terminal = getenv("TERM");
     return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static size_t padded(size_t size)
+{
+    return (size + 3) & ~(size_t)3;
+}
+
+/* The program comes first among the loaded objects, so one call is enough. */
+static int find_build_id(struct dl_phdr_info *program, size_t size, void *found)
+{
+    (void)size;
+    for (const ElfW(Phdr) *segment = program->dlpi_phdr; segment < program->dlpi_phdr + program->dlpi_phnum;
+         segment++) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+        const char *at = (const char *)(program->dlpi_addr + segment->p_vaddr), *end = at + segment->p_memsz;
+        while (segment->p_type == PT_NOTE && at + sizeof(ElfW(Nhdr)) <= end) {
+            const ElfW(Nhdr) *note = (const void *)at;
+            at += sizeof *note + padded(note->n_namesz);
+            if (note->n_type == NT_GNU_BUILD_ID)
+                *(efc_str *)found = (efc_str){at, note->n_descsz};
+            at += padded(note->n_descsz);
+        }
+    }
+    return 1;
+}
+
+efc_str efc_program_build_id(void)
+{
+    efc_str id = {"", 0};
+    dl_iterate_phdr(find_build_id, &id);
+    return id;
 }
 
 typedef struct loop {

@@ -1,7 +1,7 @@
-/* The clock, the terminal and the processors. */
+/* The clock, the terminal, the processors and the program itself. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/bytes.h"
 
 /* Monotonic, and the same in every process. */
 uint64_t efc_now_us(void);
@@ -9,6 +9,9 @@ uint64_t efc_now_us(void);
 unsigned efc_cpu_count(void);
 /* Whether standard error is a terminal that can redraw a line. */
 bool efc_stderr_is_terminal(void);
+
+/* The linker's hash of this program, which changes with its code and its static libraries. */
+efc_str efc_program_build_id(void);
 
 /* Calls work(user, item, thread) for each item below `count`, on up to `threads` threads with the
  * caller's among them. `thread` is below `threads`. No thread outlives the call. */
