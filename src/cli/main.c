@@ -1,3 +1,4 @@
+#include "base/pool.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/print.h"
@@ -6,21 +7,22 @@
 #include <signal.h>
 #include <stdio.h>
 
-static const efc_command *const commands[] = {
+const efc_command *const efc_commands[] = {
     &efc_build_command,  &efc_variants_command, &efc_inspect_command, &efc_dump_command,
     &efc_verify_command, &efc_render_command,   &efc_diff_command,    &efc_report_command,
     &efc_header_command, &efc_embed_command,    &efc_export_command,  &efc_new_command,
-    &efc_cache_command,
+    &efc_cache_command,  &efc_manual_command,
 };
+const size_t efc_command_count = EFC_COUNT(efc_commands);
 
 static void print_overview(FILE *out)
 {
     fputs("Usage: effectc COMMAND [ARGUMENTS]\n\nCompiles HLSL shader variants into one "
           "archive.\n\nCommands:\n",
           out);
-    for (size_t i = 0; i < EFC_COUNT(commands); i++)
-        if (commands[i])
-            fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; i < EFC_COUNT(efc_commands); i++)
+        if (efc_commands[i])
+            fprintf(out, "  %-10s%s\n", efc_commands[i]->name, efc_commands[i]->summary);
     fputs("\n'effectc COMMAND --help' lists a command's options; 'effectc --version' gives the version.\n"
           "Exit status: 0 done, 1 the input or the build failed, 2 wrong usage.\n",
           out);
@@ -59,11 +61,11 @@ static int dispatch(int count, char **words)
     if (strcmp(words[0], "help") == 0)
         return dispatch(2, (char *[]){words[1], "--help"});
 
-    const char *names[EFC_COUNT(commands)];
-    for (size_t i = 0; i < EFC_COUNT(commands); i++) {
-        names[i] = commands[i] ? commands[i]->name : "";
+    const char *names[EFC_COUNT(efc_commands)];
+    for (size_t i = 0; i < EFC_COUNT(efc_commands); i++) {
+        names[i] = efc_commands[i] ? efc_commands[i]->name : "";
         if (strcmp(words[0], names[i]) == 0)
-            return run_command(commands[i], count - 1, words + 1);
+            return run_command(efc_commands[i], count - 1, words + 1);
     }
     const char *nearest = efc_text_nearest(words[0], names, EFC_COUNT(names));
     fprintf(stderr, "effectc: error: unknown command '%s'", words[0]);
@@ -78,6 +80,7 @@ int main(int argc, char **argv)
     /* A closed pipe or a file-size limit is then a failed write, which is reported like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    efc_handle_interrupts();
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "effectc: error: cannot write to standard output: %s\n", strerror(errno));
