@@ -1,10 +1,14 @@
 #include "optimise/optimise.h"
 
+#include "optimise/evaluate.h"
+#include "optimise/passes.h"
 #include "optimise/tools.h"
+#include "optimise/write.h"
 
 enum { SPIRV_1_0 = 0x10000 };
 
-static const char passes[] =
+/* For a module with something that our own passes do not understand. */
+static const char general_passes[] =
     "--wrap-opkill --eliminate-dead-branches --merge-return --inline-entry-points-exhaustive "
     "--eliminate-dead-functions --private-to-local --fix-storage-class --scalar-replacement=0 "
     "--convert-local-access-chains --ssa-rewrite --eliminate-dead-code-aggressive --ccp --loop-unroll "
@@ -40,13 +44,55 @@ const char *efc_optimise_version(void)
     return spvSoftwareVersionDetailsString();
 }
 
+static bool run_general_passes(efc_arena *arena, efc_module *module, efc_notes *notes)
+{
+    tools_job job = {arena, module, notes};
+    return efc_tools_run(environment_of(*module), module->words, module->count, general_passes,
+                         (efc_tools_sink){take_module, take_error, &job}) ||
+           efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE, "the program could not be optimised");
+}
+
+typedef struct attempt {
+    opt_outcome outcome;
+    const char *fault;
+    efc_module module;
+} attempt;
+
+static attempt run_own_passes(efc_arena *arena, efc_module module, efc_optimise_options options,
+                              bool unroll_all)
+{
+    static void (*const passes[])(opt_ir *) = {
+        opt_prune, opt_flatten_blocks, opt_relay_jumps, opt_tidy, opt_prune, opt_narrow, opt_prune,
+    };
+    efc_arena scratch = {0};
+    opt_ir ir = {.arena = &scratch, .minimal = options.minimal};
+    opt_source source = {.ir = &ir, .module = module, .debug = options.debug};
+    attempt result = {.outcome = opt_read(&source) ? opt_evaluate(&source, unroll_all) : OPT_UNSUPPORTED};
+    if (result.outcome == OPT_DONE) {
+        for (size_t i = 0; i < EFC_COUNT(passes); i++)
+            passes[i](&ir);
+        result.fault = opt_write(&source, arena, &result.module);
+    }
+    efc_arena_free(&scratch);
+    return result;
+}
+
 bool efc_optimise(efc_arena *arena, efc_module *module, efc_optimise_options options, efc_notes *notes)
 {
-    (void)options;
-    tools_job job = {arena, module, notes};
-    if (!efc_tools_run(environment_of(*module), module->words, module->count, passes,
-                       (efc_tools_sink){take_module, take_error, &job}))
-        return efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE, "the program could not be optimised");
+    attempt result = run_own_passes(arena, *module, options, false);
+    if (result.outcome == OPT_UNSUPPORTED)
+        return run_general_passes(arena, module, notes) && efc_validate(arena, *module, notes);
+    if (result.outcome == OPT_TOO_LARGE)
+        return efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE,
+                            "the program is too large or too deeply nested once its functions are inlined");
+    if (result.fault) {
+        /* Direct3D's compiler unrolls a loop unasked where a texture or an offset depends on its counter. */
+        attempt unrolled = run_own_passes(arena, *module, options, true);
+        if (unrolled.outcome != OPT_DONE || unrolled.fault)
+            return efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE, "%s", result.fault);
+        result = unrolled;
+    }
+    *module = result.module;
     return efc_validate(arena, *module, notes);
 }
 
