@@ -1,77 +1,130 @@
 project(
   'effectc',
   'c',
-  'cpp',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release', 'pkgconfig.relocatable=true'],
 )
 
+fs = import('fs')
 cc = meson.get_compiler('c')
-cxx = meson.get_compiler('cpp')
 add_project_arguments('-D_GNU_SOURCE', '-DEFC_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 includes = include_directories('include', 'src')
 list_sources = files('ci/list-sources')
 
-math = cc.find_library('m')
-threads = dependency('threads')
-zstd = dependency('libzstd', static: true)
-xxhash = dependency('libxxhash', static: true)
-cjson = dependency('libcjson')
-mimalloc = get_option('b_sanitize') == 'none' ? cc.find_library('mimalloc') : []
-glslang = []
-foreach name : ['glslang', 'MachineIndependent', 'SPIRV', 'glslang-default-resource-limits', 'OSDependent', 'OGLCompiler', 'GenericCodeGen', 'HLSL']
-  glslang += cxx.find_library(name, static: true)
-endforeach
-spirv_tools = [cxx.find_library('SPIRV-Tools-opt', static: true), cxx.find_library('SPIRV-Tools', static: true)]
-spirv_cross = []
-foreach name : ['c', 'msl', 'hlsl', 'cpp', 'reflect', 'glsl', 'core']
-  spirv_cross += cxx.find_library('spirv-cross-' + name, static: true)
-endforeach
-draw_deps = [
-  dependency('epoxy'),
-  dependency('vulkan').partial_dependency(compile_args: true),
-  dependency('cglm').partial_dependency(compile_args: true),
-  math,
-]
-spng = dependency('spng')
-
-loader = static_library(
-  'shadermap',
-  run_command(list_sources, 'src/shadermap', check: true).stdout().split(),
-  include_directories: includes,
-  dependencies: [zstd, xxhash],
-)
-loader_dep = declare_dependency(link_with: loader, include_directories: includes, dependencies: [zstd, xxhash])
-
-draw_dep = declare_dependency(dependencies: [loader_dep, draw_deps])
-draw_sources = run_command(list_sources, 'src/draw', check: true).stdout().split()
-if draw_sources.length() > 0
-  draw_dep = declare_dependency(link_with: static_library('shadermap-draw', draw_sources, dependencies: draw_dep), dependencies: draw_dep)
+parts = get_option('parts')
+if parts == 'auto'
+  parts = meson.is_subproject() ? 'loader' : 'all'
 endif
 
-generated = []
-subdir('effects')
+# ---- The libraries. These forms are for use in this build; packaging/ makes the installed ones. ----
 
-compiler_deps = [loader_dep, cjson, threads, math, glslang, spirv_tools, spirv_cross]
-compiler = static_library(
-  'effectc',
-  run_command(list_sources, 'src/base', 'src/space', 'src/hlsl', 'src/effect', 'src/frontend', 'src/spirv', 'src/optimise', 'src/translate', 'src/link', 'src/cache', 'src/pack', 'src/build', 'src/report', check: true).stdout().split(),
-  generated,
-  dependencies: compiler_deps,
+loader_needs = [dependency('libzstd'), dependency('libxxhash')]
+loader = static_library(
+  'shadermap-code',
+  run_command(list_sources, 'src/shadermap', check: true).stdout().split(),
+  include_directories: includes,
+  gnu_symbol_visibility: 'hidden',
+  dependencies: [loader_needs[0].partial_dependency(compile_args: true), loader_needs[1].partial_dependency(compile_args: true)],
 )
-compiler_dep = declare_dependency(link_with: compiler, dependencies: compiler_deps)
+public_loader_dep = declare_dependency(link_with: loader, include_directories: 'include', dependencies: loader_needs)
+meson.override_dependency('shadermap', public_loader_dep)
 
-effectc = executable(
-  'effectc',
-  run_command(list_sources, 'src/cli', check: true).stdout().split(),
-  dependencies: [mimalloc, compiler_dep, draw_dep, spng],
-  link_args: ['-Wl,--warn-unresolved-symbols'],
-)
+if parts != 'loader'
+  math = cc.find_library('m')
+  draw_needs = [
+    dependency('epoxy'),
+    dependency('vulkan').partial_dependency(compile_args: true),
+    dependency('cglm').partial_dependency(compile_args: true),
+    dependency('dl'),
+    math,
+  ]
+  draw = static_library(
+    'shadermap-draw-code',
+    run_command(list_sources, 'src/draw', check: true).stdout().split(),
+    include_directories: includes,
+    gnu_symbol_visibility: 'hidden',
+    dependencies: draw_needs,
+  )
+  meson.override_dependency('shadermap-draw', declare_dependency(link_with: draw, dependencies: [public_loader_dep, draw_needs]))
+endif
 
-foreach folder : ['tests', 'examples', 'bench']
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
+# ---- The compiler. It starts once for every build, so it links statically what it can. ----
+
+if parts == 'all'
+  add_languages('cpp', native: false)
+  cxx = meson.get_compiler('cpp')
+
+  # Debian's pkg-config files for these are incomplete, so they are found by name.
+  khronos_names = ['glslang', 'SPIRV', 'glslang-default-resource-limits', 'SPIRV-Tools-opt', 'SPIRV-Tools']
+  foreach name : ['c', 'msl', 'hlsl', 'cpp', 'reflect', 'glsl', 'core']
+    khronos_names += 'spirv-cross-' + name
+  endforeach
+  khronos_prefix = get_option('khronos_prefix')
+  khronos = []
+  if khronos_prefix != ''
+    khronos += declare_dependency(
+      compile_args: '-isystem' + khronos_prefix / 'include',
+      link_args: '-Wl,-rpath,' + khronos_prefix / 'lib',
+    )
+    foreach name : khronos_names
+      khronos += cxx.find_library(name, dirs: khronos_prefix / 'lib')
+    endforeach
+  else
+    foreach name : khronos_names
+      archive = cxx.find_library(name, static: true, required: false)
+      khronos += archive.found() ? archive : cxx.find_library(name)
+    endforeach
+    # Later releases of glslang have these inside the main library.
+    foreach name : ['MachineIndependent', 'OSDependent', 'OGLCompiler', 'GenericCodeGen', 'HLSL']
+      khronos += cxx.find_library(name, static: true, required: false)
+    endforeach
   endif
-endforeach
+
+  zstd = dependency('libzstd', static: true)
+  xxhash = dependency('libxxhash', static: true)
+  cjson = dependency('libcjson')
+  threads = dependency('threads')
+  spng = dependency('spng')
+  curl_headers = dependency('libcurl', version: '>=7.87').partial_dependency(compile_args: true)
+  # A sanitizer brings its own allocator.
+  mimalloc = get_option('b_sanitize') == 'none' ? cc.find_library('mimalloc') : []
+
+  loader_dep = declare_dependency(link_with: loader, include_directories: includes, dependencies: [zstd, xxhash])
+  draw_dep = declare_dependency(link_with: draw, dependencies: [loader_dep, draw_needs])
+
+  generated = []
+  subdir('effects')
+
+  compiler_deps = [loader_dep, cjson, threads, math, curl_headers, khronos]
+  compiler = static_library(
+    'effectc',
+    run_command(list_sources, 'src/base', 'src/space', 'src/hlsl', 'src/effect', 'src/frontend', 'src/spirv', 'src/optimise', 'src/translate', 'src/link', 'src/cache', 'src/pack', 'src/build', 'src/report', check: true).stdout().split(),
+    generated,
+    dependencies: compiler_deps,
+  )
+  compiler_dep = declare_dependency(link_with: compiler, dependencies: compiler_deps)
+
+  effectc = executable(
+    'effectc',
+    run_command(list_sources, 'src/cli', check: true).stdout().split(),
+    dependencies: [mimalloc, compiler_dep, draw_dep, spng],
+    # The build ID is part of every cache key.
+    link_args: ['-Wl,--build-id', '-Wl,--warn-unresolved-symbols'],
+    install: not meson.is_subproject(),
+  )
+  meson.override_find_program('effectc', effectc)
+endif
+
+if meson.is_subproject()
+  subdir_done()
+endif
+subdir('packaging')
+if parts == 'all' and get_option('tests')
+  foreach folder : ['tests', 'examples', 'bench']
+    if fs.exists(folder / 'meson.build')
+      subdir(folder)
+    endif
+  endforeach
+endif

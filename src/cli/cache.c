@@ -81,7 +81,7 @@ static const efc_option options[] = {
 const efc_command efc_cache_command = {
     .name = "cache",
     .usage = "stats|trim|clear",
-    .summary = "Show, trim or empty the local cache",
+    .summary = "Show, trim or empty the local cache.",
     .details = "trim removes the least recently used entries until the cache fits its limit; builds do that\n"
                "by themselves. clear removes every entry. Neither touches a file that is not effectc's.",
     .options = {options},
