@@ -140,6 +140,7 @@ static bool compile_catalog(efc_builder *builder, efc_diags *diags)
     builder->diags = &found;
     builder->tool = identify_tool();
     builder->cache = efc_cache_open(&builder->project->cache, &about_cache);
+    builder->shaker.keeps_all = builder->options->no_shake;
     builder->reads_manifests = true;
     bool ok = attempt(builder);
     if (!ok && !found.error_count && !builder->failed) {

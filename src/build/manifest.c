@@ -19,9 +19,10 @@ static efc_hash finish_hash(efc_buf *bytes)
 static efc_hash manifest_key(const efc_builder *builder, const efc_effect *effect)
 {
     const efc_project *project = builder->project;
-    const uint32_t settings[] = {project->target_mask,     project->clip_space,
-                                 project->matrix_rules,    project->matrix_rules_chosen,
-                                 project->half_is_mediump, builder->options->no_optimise};
+    const uint32_t settings[] = {project->target_mask,      project->clip_space,
+                                 project->matrix_rules,     project->matrix_rules_chosen,
+                                 project->half_is_mediump,  builder->options->no_optimise,
+                                 builder->options->no_shake};
     efc_buf key = {0};
     efc_write_string(&key, "manifest");
     efc_write_hash(&key, builder->tool);

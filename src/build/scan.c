@@ -2,7 +2,8 @@
  * agree on the keywords that matter, and each new program goes to the workers at once. */
 #include "build/state.h"
 
-#include <ctype.h>
+#include "build/stage.h"
+
 #include <stdlib.h>
 
 enum { MOST_PROGRAMS = 1 << 16 };
@@ -24,86 +25,7 @@ typedef struct scan {
     efc_words atoms;
 } scan;
 
-/* ---- The environment ---- */
-
-static efc_define flag(efc_arena *arena, const char *prefix, const char *name)
-{
-    char *macro = efc_arena_printf(arena, "EFFECTC_%s_%s", prefix, name);
-    for (char *c = macro; *c; c++)
-        *c = (char)toupper((unsigned char)*c);
-    return (efc_define){macro, "1"};
-}
-
-static void append_defines(efc_arena *arena, efc_defines *to, const efc_defines *from)
-{
-    for (size_t i = 0; i < from->count; i++)
-        EFC_ARENA_PUSH(arena, *to, from->items[i]);
-}
-
-/* To the preprocessor the target is one more axis, so that it learns whether the target matters. */
-static efc_axes axes_with_target(efc_arena *arena, const efc_pass *pass)
-{
-    efc_axis targets = {0};
-    for (int target = 0; target < SMAP_TARGET_COUNT; target++) {
-        efc_member member = {.keyword = smap_target_name((smap_target)target)};
-        EFC_ARENA_PUSH(arena, member.defines, flag(arena, "TARGET", member.keyword));
-        append_defines(arena, &member.defines, &pass->target_defines[target]);
-        EFC_ARENA_PUSH(arena, targets.members, member);
-    }
-    efc_axes axes = {0};
-    for (size_t a = 0; a < pass->axes.count; a++)
-        EFC_ARENA_PUSH(arena, axes, pass->axes.items[a]);
-    EFC_ARENA_PUSH(arena, axes, targets);
-    return axes;
-}
-
-static efc_preprocessor *create_preprocessor(efc_pass_work *work, smap_stage stage)
-{
-    efc_arena *arena = &work->arena;
-    const efc_project *project = work->builder->project;
-    const efc_pass *pass = work->pass;
-    efc_file_macro *files = EFC_NEW(arena, efc_file_macro, pass->file_defines.count);
-    for (size_t i = 0; i < pass->file_defines.count; i++)
-        files[i] =
-            (efc_file_macro){pass->file_defines.items[i].name,
-                             efc_sources_open(work->builder->sources, pass->file_defines.items[i].path)};
-    efc_environment environment = {
-        .axes = axes_with_target(arena, pass),
-        .file_macros = files,
-        .file_macro_count = pass->file_defines.count,
-        .at = pass->stages[stage].at,
-        .trail = &work->effect->trail,
-    };
-    EFC_ARENA_PUSH(arena, environment.defines, flag(arena, "STAGE", smap_stage_name(stage)));
-    if (project->clip_space == SMAP_CLIP_NATIVE)
-        EFC_ARENA_PUSH(arena, environment.defines, flag(arena, "CLIP", "NATIVE"));
-    if (project->matrix_rules == SMAP_MATRIX_COLUMN)
-        EFC_ARENA_PUSH(arena, environment.defines, flag(arena, "MATRIX", "COLUMN"));
-    append_defines(arena, &environment.defines, &pass->stages[stage].defines);
-    return efc_preprocessor_create(work->builder->sources, &environment);
-}
-
 /* ---- One variant ---- */
-
-static bool same_entry(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-static const char *choose_entry(const efc_pass *pass, smap_stage stage, const efc_choice *choice,
-                                efc_box *box)
-{
-    const char *entry = pass->stages[stage].entry;
-    for (size_t a = 0; a < pass->axes.count; a++) {
-        const efc_axis *axis = &pass->axes.items[a];
-        const char *chosen = axis->members.items[choice->member[a]].entries[stage];
-        entry = chosen ? chosen : entry;
-        for (size_t m = 0; m < axis->members.count; m++)
-            if (!same_entry(axis->members.items[m].entries[stage], chosen))
-                box->members[a] &= ~(UINT64_C(1) << m);
-    }
-    return entry;
-}
 
 static const efc_preprocessed *shake_variant(efc_pass_work *work, smap_stage stage, const efc_choice *choice,
                                              efc_box *box, const char **entry)
@@ -112,7 +34,7 @@ static const efc_preprocessed *shake_variant(efc_pass_work *work, smap_stage sta
     efc_source *source = efc_sources_open(builder->sources, work->pass->stages[stage].path);
     const efc_preprocessed *result = efc_preprocess(work->preprocessors[stage], source, choice);
     builder->rescanned.work = NULL;
-    *entry = choose_entry(work->pass, stage, choice, box);
+    *entry = efc_stage_entry(work->pass, stage, choice, box);
     efc_shake(&builder->shaker, &builder->sources->atoms, result, *entry, box);
     return result;
 }
@@ -305,7 +227,9 @@ static void scan_stage(efc_pass_work *work, smap_stage stage, efc_target_group t
     scan s = {.work = work,
               .stage = stage,
               .source = efc_sources_open(work->builder->sources, work->pass->stages[stage].path)};
-    work->preprocessors[stage] = create_preprocessor(work, stage);
+    work->preprocessors[stage] =
+        efc_stage_preprocessor(&work->arena, work->builder->sources, work->builder->project, work->pass,
+                               stage, &work->effect->trail);
     EFC_PUSH(s.outcomes, (outcome){0}); /* that of the variants which are not built */
     efc_ref programs = EFC_ABSENT;
     for (s.target = 0; s.target < SMAP_TARGET_COUNT && !work->builder->stopped; s.target++) {

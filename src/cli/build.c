@@ -191,6 +191,7 @@ static int run(efc_args *args)
             {
                 .no_optimise = efc_args_has(args, "-O0"),
                 .debug = efc_args_has(args, "-g"),
+                .no_shake = efc_args_has(args, "--no-shake"),
                 .keep_going = efc_args_has(args, "--keep-going"),
                 .warnings_are_errors = efc_args_has(args, "-Werror"),
                 .explain = efc_args_has(args, "--explain"),
@@ -212,6 +213,7 @@ static const efc_option options[] = {
     {"-j", "N", "workers; by default every processor, or what make's jobserver allows"},
     {"-O0", NULL, "do not optimise"},
     {"-g", NULL, "keep names, lines and source for a debugger"},
+    {"--no-shake", NULL, "compile unreached code too, to find the errors in it"},
     {"-Werror", NULL, "treat warnings as errors"},
     {"--keep-going", NULL, "after an error, go on to find the others"},
     {"--watch", NULL, "build again whenever an input changes"},

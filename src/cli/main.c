@@ -8,10 +8,10 @@
 #include <stdio.h>
 
 const efc_command *const efc_commands[] = {
-    &efc_build_command,  &efc_variants_command, &efc_inspect_command, &efc_dump_command,
-    &efc_verify_command, &efc_render_command,   &efc_diff_command,    &efc_report_command,
-    &efc_header_command, &efc_embed_command,    &efc_export_command,  &efc_new_command,
-    &efc_cache_command,  &efc_manual_command,
+    &efc_build_command,  &efc_variants_command, &efc_preprocess_command, &efc_inspect_command,
+    &efc_dump_command,   &efc_verify_command,   &efc_render_command,     &efc_diff_command,
+    &efc_report_command, &efc_header_command,   &efc_embed_command,      &efc_export_command,
+    &efc_new_command,    &efc_cache_command,    &efc_manual_command,
 };
 const size_t efc_command_count = EFC_COUNT(efc_commands);
 

@@ -210,6 +210,7 @@ static void read_technique(splitter *s, efc_declaration *declaration)
         else
             step(s);
     }
+    declaration->is_technique = true;
     declaration->body_open = s->at;
     if (s->at < s->end)
         step(s);

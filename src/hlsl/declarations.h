@@ -32,6 +32,7 @@ typedef struct efc_declaration {
     bool is_loose;        /* a uniform outside any block */
     bool is_mutable;
     bool is_needed; /* whether or not anything names it */
+    bool is_technique;
     bool ends_scope;
 } efc_declaration;
 

@@ -107,7 +107,8 @@ static void reach_roots(shake *s, uint32_t entry)
     if (!s->shaker->pending.count)
         report_missing_entry(s, s->atoms[entry].text.data);
     for (uint32_t d = 0; d < s->count; d++)
-        if (s->list[d].is_needed || (s->list[d].initialiser && has_side_effects(s, &s->list[d])))
+        if (s->list[d].is_needed || (s->shaker->keeps_all && !s->list[d].is_technique) ||
+            (s->list[d].initialiser && has_side_effects(s, &s->list[d])))
             reach(s, d, KEPT);
 }
 

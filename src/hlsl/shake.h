@@ -8,6 +8,8 @@
 
 /* Empty when zeroed. Its results last until the next shake. */
 typedef struct efc_shaker {
+    bool keeps_all; /* a setting: only techniques are dropped */
+
     efc_words kept;    /* indices into the preprocessed tokens */
     const char *fault; /* or NULL */
     uint32_t fault_at; /* such an index, or EFC_ABSENT */
