@@ -14,11 +14,11 @@ bool efc_archive_check(efc_archive *archive, smap_result result)
     return !archive->failed;
 }
 
-bool efc_archive_open(efc_archive *archive, const char *path, efc_diags *diags)
+static bool open_as(efc_archive *archive, const char *path, smap_desc desc, efc_diags *diags)
 {
     *archive = (efc_archive){.path = path, .diags = diags};
     errno = 0;
-    smap_result result = smap_open(&(smap_desc){.path = path}, &archive->map);
+    smap_result result = smap_open(&desc, &archive->map);
     if (result == SMAP_ERROR_IO) {
         const char *cause = errno ? strerror(errno) : "it is not a regular file";
         archive->failed = !efc_fail(diags, path, "cannot read the archive: %s", cause);
@@ -29,11 +29,22 @@ bool efc_archive_open(efc_archive *archive, const char *path, efc_diags *diags)
     return efc_archive_check(archive, smap_reader_open(archive->map, &archive->reader));
 }
 
+bool efc_archive_open(efc_archive *archive, const char *path, efc_diags *diags)
+{
+    return open_as(archive, path, (smap_desc){.path = path}, diags);
+}
+
+bool efc_archive_open_memory(efc_archive *archive, const char *name, efc_str bytes, efc_diags *diags)
+{
+    return open_as(archive, name, (smap_desc){.data = bytes.data, .size = bytes.size}, diags);
+}
+
 bool efc_archive_close(efc_archive *archive)
 {
     for (size_t i = 0; i < archive->forms.count; i++)
         smap_free(archive->map, archive->forms.items[i]);
     free((void *)archive->forms.items);
+    free(archive->form_hashes.items);
     efc_table_free(&archive->forms_by_content);
     efc_table_free(&archive->forms_by_shader);
     smap_reader_close(archive->reader);
@@ -118,13 +129,15 @@ uint32_t efc_archive_form(efc_archive *archive, smap_shader shader, smap_target 
         return form;
     efc_buf bytes = {0};
     efc_reflection_encode(&bytes, reflection);
-    form = efc_table_add(&archive->forms_by_content, efc_hash_of(efc_buf_str(&bytes)),
-                         (uint32_t)archive->forms.count);
+    efc_hash hash = efc_hash_of(efc_buf_str(&bytes));
     efc_buf_free(&bytes);
-    if (form == archive->forms.count)
+    form = efc_table_add(&archive->forms_by_content, hash, (uint32_t)archive->forms.count);
+    if (form == archive->forms.count) {
         EFC_PUSH(archive->forms, reflection);
-    else
+        EFC_PUSH(archive->form_hashes, hash);
+    } else {
         smap_free(archive->map, reflection);
+    }
     return efc_table_add(&archive->forms_by_shader, key, form);
 }
 
@@ -140,6 +153,11 @@ efc_archive_sizes efc_archive_measure(const efc_archive *archive)
     for (int target = 0; target < SMAP_TARGET_COUNT; target++)
         sizes.code[target] = sections[SMAP_SECTION_CODE + target].size;
     return sizes;
+}
+
+efc_str efc_archive_bytes(const efc_archive *archive)
+{
+    return (efc_str){(const char *)archive->map->data, (size_t)archive->info.size};
 }
 
 /* ---- Variant spaces ---- */

@@ -15,11 +15,14 @@ typedef struct efc_archive {
 
     /* The distinct reflections that efc_archive_form has met. */
     EFC_VEC(const smap_reflection *) forms;
+    EFC_VEC(efc_hash) form_hashes;
     efc_table forms_by_content, forms_by_shader;
 } efc_archive;
 
 /* Close it whatever the result. */
 bool efc_archive_open(efc_archive *archive, const char *path, efc_diags *diags);
+/* The same for bytes that outlive it. Diagnostics call it `name`. */
+bool efc_archive_open_memory(efc_archive *archive, const char *name, efc_str bytes, efc_diags *diags);
 /* Returns false if anything failed. */
 bool efc_archive_close(efc_archive *archive);
 /* Reports any result but SMAP_OK. Returns whether nothing has failed yet. */
@@ -43,6 +46,8 @@ typedef struct efc_archive_sizes {
 } efc_archive_sizes;
 
 efc_archive_sizes efc_archive_measure(const efc_archive *archive);
+/* The whole file. */
+efc_str efc_archive_bytes(const efc_archive *archive);
 
 typedef struct efc_pass_shader {
     smap_shader shader;
