@@ -1,0 +1,6 @@
+#include "project_fixture.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return load_fixture_with("effectc.json", data, size);
+}
