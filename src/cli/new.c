@@ -14,7 +14,7 @@ static const struct {
      "  \"output\": \"build/shaders.shadermap\",\n"
      "  \"targets\": [\"spirv\", \"glsl\", \"essl\", \"msl\"],\n"
      "  \"skipVariants\": [\"__USE_MESH_COLOR\"],\n"
-     "  \"budgets\": { \"variants\": 1000, \"archiveBytes\": \"1 MB\" },\n"
+     "  \"budgets\": { \"variants\": 1000, \"archiveBytes\": \"1 MiB\" },\n"
      "  \"profiles\": {\n"
      "    \"desktop\": { \"targets\": [\"spirv\", \"glsl\"] },\n"
      "    \"mobile\": { \"targets\": [\"essl\", \"msl\"], \"axes\": { \"__USE_RECEIVE_SHADOW\": false } }\n"

@@ -1,6 +1,7 @@
 #include "cli/request.h"
 
 #include "base/file.h"
+#include "cache/settings.h"
 #include "effect/macros.h"
 
 const efc_option efc_request_options[] = {
@@ -12,6 +13,7 @@ const efc_option efc_request_options[] = {
     {"--variants", "FILE", "keep only the variants in this list or usage log; may be repeated"},
     {"--clip-space", "MODE", "portable (default), or native for no fix-ups"},
     {"--cache-dir", "DIR", "the cache (default: $EFFECTC_CACHE_DIR, else the XDG cache folder)"},
+    {"--cache-size", "SIZE", "the cache's limit, such as 500M or 4G"},
     {"--no-cache", NULL, "neither read nor write any cache"},
     {"--remote-cache", "URL", "a team's cache, over HTTP(S)"},
     {"--remote-read-only", NULL, "never upload to the team's cache"},
@@ -30,6 +32,15 @@ static bool read_defines(efc_args *args, efc_defines *defines)
         EFC_ARENA_PUSH(&args->arena, *defines, define);
     }
     return true;
+}
+
+static bool read_cache_size(const efc_args *args, uint64_t *bytes)
+{
+    const char *text = efc_args_value(args, "--cache-size");
+    if (!text || (efc_size_parse(text, bytes) && *bytes))
+        return true;
+    efc_usage_error(args, "--cache-size takes a size above zero, such as 500M or 4G; not '%s'", text);
+    return false;
 }
 
 bool efc_request_from_args(efc_args *args, efc_request *request)
@@ -51,6 +62,7 @@ bool efc_request_from_args(efc_args *args, efc_request *request)
                   .remote_read_only = efc_args_has(args, "--remote-read-only")},
     };
     if (!efc_args_targets(args, &request->target_mask) || !read_defines(args, &request->defines) ||
+        !read_cache_size(args, &request->cache.size_limit) ||
         !efc_args_choice(args, "--clip-space", clip_spaces, EFC_COUNT(clip_spaces), &clip_space))
         return false;
     request->clip_space = (smap_clip_space)clip_space;

@@ -37,7 +37,7 @@ void efc_input_skip(efc_diags *diags, const efc_input *input, const char *what_i
                input->was_named ? "cannot build this" : "skipped", what_it_is);
 }
 
-static bool has_known_extension(const char *name)
+bool efc_is_input_name(const char *name)
 {
     return efc_ends_with_any_case(name, EFC_EFFECT_EXTENSION) ||
            efc_ends_with_any_case(name, MATERIAL_EXTENSION);
@@ -91,7 +91,7 @@ static void search_folder(search *s, const char *folder)
             continue;
         if (entry->kind == EFC_FILE_FOLDER) {
             search_folder(s, path_in(arena, folder, entry->name));
-        } else if (has_known_extension(entry->name)) {
+        } else if (efc_is_input_name(entry->name)) {
             const char *path = path_in(arena, folder, entry->name);
             add_file(s, (efc_input){.path = path, .name = without_extension(arena, path + s->prefix)});
         }
@@ -118,7 +118,7 @@ static void search_path(search *s, const char *given)
     } else if (efc_file_stat(path).kind == EFC_FILE_FOLDER) {
         s->prefix = strlen(path_in(arena, path, ""));
         search_folder(s, path);
-    } else if (has_known_extension(path)) {
+    } else if (efc_is_input_name(path)) {
         add_file(s, efc_input_of(arena, path));
     } else {
         efc_fail(diags, given,

@@ -19,6 +19,8 @@ typedef struct efc_inputs {
 } efc_inputs;
 
 bool efc_inputs_find(efc_inputs *inputs, efc_reading *reading, const efc_strings *paths);
+/* Whether it has the extension of an effect or a material. */
+bool efc_is_input_name(const char *name);
 /* The input for a file that was given itself. */
 efc_input efc_input_of(efc_arena *arena, const char *path);
 /* Reports a file that is not what its extension says: a note in a folder, else an error. */

@@ -2,12 +2,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "cache/settings.h"
 #include "effect/bindings.h"
 #include "effect/macros.h"
 #include "effect/paths.h"
-
-#include <stdlib.h>
-#include <strings.h>
 
 #define PROFILE_KEYS                                                                                         \
     "inputs output targets includeFolders defines targetDefines clipSpace matrixRules half cache budgets "   \
@@ -24,25 +22,11 @@ static const int64_t largest_count = 1LL << 53;
 /* A number of bytes, or text such as "2 MiB". */
 static void read_size(efc_document *doc, const cJSON *node, uint64_t *out)
 {
-    static const efc_name units[] = {
-        {"", 1},          {"B", 1},       {"kB", 1000},     {"K", 1 << 10},     {"KiB", 1 << 10},
-        {"MB", 1000000},  {"M", 1 << 20}, {"MiB", 1 << 20}, {"GB", 1000000000}, {"G", 1 << 30},
-        {"GiB", 1 << 30},
-    };
-    if (!node)
-        return;
-    char *unit = "";
-    double number = cJSON_IsString(node) ? strtod(node->valuestring, &unit) : cJSON_GetNumberValue(node);
-    unit += strspn(unit, " ");
-    for (size_t i = 0; i < EFC_COUNT(units); i++) {
-        double bytes = number * units[i].value;
-        if (strcasecmp(unit, units[i].name) == 0 && bytes >= 1 && bytes <= (double)largest_count) {
-            *out = (uint64_t)bytes;
-            return;
-        }
-    }
-    efc_json_expected(doc, node,
-                      "a size above zero: a number of bytes, or text such as \"500 kB\" or \"2 GiB\"");
+    int64_t bytes;
+    if (node && cJSON_IsString(node) && (!efc_size_parse(node->valuestring, out) || !*out))
+        efc_json_expected(doc, node, "a size above zero: a number of bytes, or text such as \"500 KiB\"");
+    else if (!cJSON_IsString(node) && efc_json_integer(doc, node, 1, largest_count, &bytes))
+        *out = (uint64_t)bytes;
 }
 
 static void read_cache(efc_document *doc, const cJSON *node, efc_cache_options *cache)

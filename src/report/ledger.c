@@ -33,10 +33,10 @@ static bool has_owner(const efc_charge *charge, const char *name)
 /* A keyword owns a charge only if it does so in every pass that has the charge. */
 static void add_charge(efc_ledger *ledger, const efc_charge *charge)
 {
-    uint32_t index =
-        efc_table_add(&ledger->charge_by_identity, charge->identity, (uint32_t)ledger->charges.count);
+    uint32_t index = efc_table_add(&ledger->charge_by_shader, (efc_hash){charge->shader, 0},
+                                   (uint32_t)ledger->charges.count);
     if (index == ledger->charges.count) {
-        efc_charge copy = {.identity = charge->identity, .cost = charge->cost};
+        efc_charge copy = {.shader = charge->shader, .cost = charge->cost};
         for (size_t i = 0; i < charge->owners.count; i++)
             EFC_ARENA_PUSH(&ledger->arena, copy.owners, row_of(ledger, charge->owners.items[i])->facts.name);
         EFC_ARENA_PUSH(&ledger->arena, ledger->charges, copy);
@@ -75,6 +75,6 @@ void efc_ledger_close(efc_ledger *ledger)
 void efc_ledger_free(efc_ledger *ledger)
 {
     efc_table_free(&ledger->row_by_name);
-    efc_table_free(&ledger->charge_by_identity);
+    efc_table_free(&ledger->charge_by_shader);
     efc_arena_free(&ledger->arena);
 }

@@ -13,7 +13,7 @@ typedef struct efc_ledger {
     efc_arena arena;
     EFC_VEC(efc_ledger_row) rows;
     EFC_VEC(efc_charge) charges;
-    efc_table row_by_name, charge_by_identity;
+    efc_table row_by_name, charge_by_shader;
     efc_cost total;
     uint64_t variants;
 } efc_ledger;

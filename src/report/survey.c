@@ -65,24 +65,13 @@ static int sole_member(const efc_survey *survey, const efc_box *box, uint32_t ax
                : -1;
 }
 
-static efc_charge charge_of(efc_arena *arena, const efc_survey *survey, const reach *value)
+static void find_owners(efc_arena *arena, const efc_survey *survey, const efc_box *box, efc_strings *owners)
 {
-    efc_charge charge = {.identity.low = value->ref};
     for (uint32_t a = 0; a < survey->pass->axis_count; a++) {
-        int member = sole_member(survey, &value->box, a);
+        int member = sole_member(survey, box, a);
         if (member >= 0 && *survey->pass->axes[a].keywords[member])
-            EFC_ARENA_PUSH(arena, charge.owners, survey->pass->axes[a].keywords[member]);
+            EFC_ARENA_PUSH(arena, *owners, survey->pass->axes[a].keywords[member]);
     }
-    return charge;
-}
-
-void efc_survey_add_values(efc_arena *arena, efc_survey *survey, const efc_diagram *diagram, efc_ref ref)
-{
-    reaches all = find_reaches(diagram, ref);
-    for (size_t i = 0; i < all.list.count; i++)
-        if (efc_ref_is_constant(all.list.items[i].ref))
-            EFC_ARENA_PUSH(arena, survey->charges, charge_of(arena, survey, &all.list.items[i]));
-    free(all.list.items);
 }
 
 /* ---- Which members change the code ---- */
@@ -114,7 +103,7 @@ static void survey_stage(efc_arena *arena, efc_survey *survey, const efc_diagram
     for (size_t i = 0; i < all.list.count; i++) {
         const reach *here = &all.list.items[i];
         if (efc_ref_is_constant(here->ref)) {
-            survey->charges.items[here->ref - 1] = charge_of(arena, survey, here);
+            find_owners(arena, survey, &here->box, &survey->charges.items[here->ref - 1].owners);
             for (uint32_t a = 0; a < diagram->axis_count; a++)
                 changes->members[a] |= sole_member(survey, &here->box, a) >= 0 ? here->box.members[a] : 0;
             continue;
@@ -143,7 +132,7 @@ efc_survey efc_survey_pass(efc_arena *arena, const smap_pass *pass, efc_pass_spa
 {
     efc_survey survey = {.pass = pass};
     for (size_t i = 0; i < space->shaders.count; i++)
-        EFC_ARENA_PUSH(arena, survey.charges, (efc_charge){0});
+        EFC_ARENA_PUSH(arena, survey.charges, (efc_charge){.shader = space->shaders.items[i].shader});
     reaches built = find_reaches(&space->diagram, space->built);
     if (built.list.count)
         survey.built = built.list.items[0].box; /* the set's one value */

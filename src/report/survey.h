@@ -14,9 +14,9 @@ typedef struct efc_keyword_facts {
     bool changes_code;
 } efc_keyword_facts;
 
-/* Something that costs, such as a shader, with the optional keywords that all its variants have. */
+/* A shader's cost, with the optional keywords that all its variants have. */
 typedef struct efc_charge {
-    efc_hash identity; /* equal wherever the same thing is used */
+    smap_shader shader;
     efc_cost cost;
     efc_strings owners;
 } efc_charge;
@@ -29,7 +29,5 @@ typedef struct efc_survey {
     efc_box built; /* the members that some built variant has */
 } efc_survey;
 
-/* Its charges are the space's shaders, in order, for the caller to identify and price. */
+/* Its charges are the space's shaders, in order, for the caller to price. */
 efc_survey efc_survey_pass(efc_arena *arena, const smap_pass *pass, efc_pass_space *space);
-/* Adds a charge for each value of a function over the pass's axes, with the value as `identity.low`. */
-void efc_survey_add_values(efc_arena *arena, efc_survey *survey, const efc_diagram *diagram, efc_ref ref);
