@@ -11,7 +11,7 @@ const efc_option efc_request_options[] = {
     {"-I", "DIR", "search this folder for #include files"},
     {"-D", "NAME[=VALUE]", "define a macro in every shader"},
     {"--variants", "FILE", "keep only the variants in this list or usage log; may be repeated"},
-    {"--clip-space", "MODE", "portable (default), or native for no fix-ups"},
+    {"--clip-space", "portable|native", "native turns the fix-ups off (default portable)"},
     {"--cache-dir", "DIR", "the cache (default: $EFFECTC_CACHE_DIR, else the XDG cache folder)"},
     {"--cache-size", "SIZE", "the cache's limit, such as 500M or 4G"},
     {"--no-cache", NULL, "neither read nor write any cache"},

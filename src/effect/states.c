@@ -117,6 +117,16 @@ static const enumeration primitives = {
     "TRIANGLES TRIANGLE_STRIP LINES LINE_STRIP POINTS",
 };
 
+static const efc_name filters[] = {
+    {"point", SMAP_FILTER_POINT},         {"nearest", SMAP_FILTER_POINT},
+    {"bilinear", SMAP_FILTER_BILINEAR},   {"linear", SMAP_FILTER_BILINEAR},
+    {"trilinear", SMAP_FILTER_TRILINEAR}, {0},
+};
+static const efc_name wraps[] = {
+    {"clamp", SMAP_WRAP_CLAMP}, {"repeat", SMAP_WRAP_REPEAT}, {"mirror", SMAP_WRAP_MIRROR}, {0}};
+
+static const char channel_letters[] = "RGBA";
+
 typedef enum state_form { SWITCH, NAMED, NUMBER, BYTE, CHANNELS } state_form;
 
 enum { ALL_CHANNELS = 15, NO_CHANNEL = 16, ALL_BITS = 255 };
@@ -196,7 +206,6 @@ static bool read_named(efc_document *doc, const cJSON *node, const enumeration *
 
 static bool read_channels(efc_document *doc, const cJSON *node, int64_t *mask)
 {
-    static const char letters[] = "RGBA";
     if (is_numeric(node)) {
         bool read = efc_json_integer(doc, node, 0, NO_CHANNEL, mask);
         *mask &= ALL_CHANNELS;
@@ -205,8 +214,9 @@ static bool read_channels(efc_document *doc, const cJSON *node, int64_t *mask)
     if (!cJSON_IsString(node) || (strcasecmp(node->valuestring, "NONE") != 0 &&
                                   node->valuestring[strspn(node->valuestring, "RGBArgba")]))
         return efc_json_expected(doc, node, "letters of \"RGBA\", \"NONE\", or a number from 0 to 15");
-    for (int bit = 0; letters[bit]; bit++)
-        if (strchr(node->valuestring, letters[bit]) || strchr(node->valuestring, tolower(letters[bit])))
+    for (int bit = 0; channel_letters[bit]; bit++)
+        if (strchr(node->valuestring, channel_letters[bit]) ||
+            strchr(node->valuestring, tolower(channel_letters[bit])))
             *mask |= 1 << bit;
     return true;
 }
@@ -264,13 +274,6 @@ uint32_t efc_json_render_states(efc_document *doc, const cJSON *object, efc_numb
 
 void efc_json_sampling(efc_document *doc, const cJSON *object, smap_sampling *sampling)
 {
-    static const efc_name filters[] = {
-        {"point", SMAP_FILTER_POINT},         {"nearest", SMAP_FILTER_POINT},
-        {"bilinear", SMAP_FILTER_BILINEAR},   {"linear", SMAP_FILTER_BILINEAR},
-        {"trilinear", SMAP_FILTER_TRILINEAR}, {0},
-    };
-    static const efc_name wraps[] = {
-        {"clamp", SMAP_WRAP_CLAMP}, {"repeat", SMAP_WRAP_REPEAT}, {"mirror", SMAP_WRAP_MIRROR}, {0}};
     int value;
     if (efc_json_enum(doc, efc_json_get(object, "filter"), filters, &value))
         sampling->filter = (smap_filter)value;
@@ -317,4 +320,47 @@ uint32_t efc_json_floats(efc_document *doc, const cJSON *node, float *values, ui
         efc_json_float(doc, item, &values[count++]);
     }
     return count;
+}
+
+/* ---- Writing ---- */
+
+static void add_name(cJSON *object, const char *key, const efc_name *names, int value)
+{
+    while (names->name && names->value != value)
+        names++;
+    if (names->name)
+        cJSON_AddStringToObject(object, key, names->name);
+}
+
+void efc_state_to_json(cJSON *object, smap_state state, float value)
+{
+    const struct state_key *key = state_keys;
+    while (key->state != state)
+        key++;
+    char channels[sizeof channel_letters] = "", *end = channels;
+    switch (key->form) {
+    case SWITCH:
+        cJSON_AddBoolToObject(object, key->key, value != 0);
+        break;
+    case NAMED:
+        add_name(object, key->key, key->values->names, (int)value);
+        break;
+    case CHANNELS:
+        for (int bit = 0; channel_letters[bit]; bit++)
+            if ((int)value >> bit & 1)
+                *end++ = channel_letters[bit];
+        cJSON_AddStringToObject(object, key->key, *channels ? channels : "NONE");
+        break;
+    default:
+        cJSON_AddNumberToObject(object, key->key, value);
+    }
+}
+
+void efc_sampling_to_json(cJSON *object, const smap_sampling *sampling)
+{
+    add_name(object, "filter", filters, (int)sampling->filter);
+    add_name(object, "wrapU", wraps, (int)sampling->wrap_u);
+    add_name(object, "wrapV", wraps, (int)sampling->wrap_v);
+    if (sampling->has_compare)
+        add_name(object, "compare", compares.names, (int)sampling->compare);
 }

@@ -20,3 +20,7 @@ void efc_json_sampling(efc_document *doc, const cJSON *object, smap_sampling *sa
 const char *efc_json_image(efc_document *doc, const cJSON *node);
 /* Reads a number or an array of at most `capacity`, and returns how many there were. */
 uint32_t efc_json_floats(efc_document *doc, const cJSON *node, float *values, uint32_t capacity);
+
+/* These add to an object what a file would write. The value must be in its state's range. */
+void efc_state_to_json(cJSON *object, smap_state state, float value);
+void efc_sampling_to_json(cJSON *object, const smap_sampling *sampling);
