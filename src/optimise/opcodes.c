@@ -16,7 +16,7 @@ static const opt_layout layouts[] = {
     {SpvOpSpecConstantComposite, SpvOpSpecConstantComposite, OPT_GLOBAL, OPT_TYPED, 0, 0},
     {SpvOpSpecConstantOp, SpvOpSpecConstantOp, OPT_GLOBAL, OPT_TYPED, 0, 1},
     {SpvOpVariable, SpvOpVariable, OPT_GLOBAL, OPT_TYPED, 0, 1},
-    {SpvOpImageTexelPointer, SpvOpImageTexelPointer, OPT_READ, OPT_TYPED, 0, 0},
+    {SpvOpImageTexelPointer, SpvOpImageTexelPointer, OPT_PINNED, OPT_TYPED, 0, 0},
     {SpvOpLoad, SpvOpLoad, OPT_READ, OPT_TYPED, 1, OPT_ALL},
     {SpvOpStore, SpvOpStore, OPT_EFFECT, OPT_NO_RESULT, 2, OPT_ALL},
     {SpvOpAccessChain, SpvOpAccessChain, OPT_PURE, OPT_TYPED, 0, 0},

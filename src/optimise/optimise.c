@@ -96,15 +96,27 @@ bool efc_optimise(efc_arena *arena, efc_module *module, efc_optimise_options opt
     return efc_validate(arena, *module, notes);
 }
 
-bool efc_validate(efc_arena *arena, efc_module module, efc_notes *notes)
+/* Returns NULL for a valid module, or what is wrong with it, in the arena. */
+static const char *find_problem(efc_arena *arena, efc_module module, bool with_names)
 {
     spv_context context = spvContextCreate(environment_of(module));
-    spv_diagnostic problem = NULL;
-    bool valid = spvValidateBinary(context, module.words, module.count, &problem) == SPV_SUCCESS;
-    if (!valid)
-        efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE, "the program compiles to invalid SPIR-V: %s",
-                     problem ? problem->error : "unknown cause");
-    spvDiagnosticDestroy(problem);
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetFriendlyNames(options, with_names);
+    spv_diagnostic diagnostic = NULL;
+    spv_const_binary_t binary = {module.words, module.count};
+    const char *problem = NULL;
+    if (spvValidateWithOptions(context, options, &binary, &diagnostic) != SPV_SUCCESS)
+        problem = efc_arena_strdup(arena, diagnostic ? diagnostic->error : "unknown cause");
+    spvDiagnosticDestroy(diagnostic);
+    spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
-    return valid;
+    return problem;
+}
+
+bool efc_validate(efc_arena *arena, efc_module module, efc_notes *notes)
+{
+    /* Naming the ids takes another pass over the module, which only a message needs. */
+    return !find_problem(arena, module, false) ||
+           efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE, "the program compiles to invalid SPIR-V: %s",
+                        find_problem(arena, module, true));
 }
