@@ -17,3 +17,12 @@ foreach source : unit_sources
     test(name, program, workdir: meson.project_source_root(), env: {'EFFECTC': effectc.full_path()}, depends: effectc, timeout: 300)
   endif
 endforeach
+
+# Each tests/fuzz/fuzz_NAME.c is a libFuzzer target. ci/fuzz builds and runs them.
+if cc.get_id() == 'clang' and get_option('b_sanitize') != 'none'
+  foreach source : run_command(list_sources, 'tests/fuzz', check: true).stdout().split()
+    if source.contains('/fuzz_')
+      executable(fs.stem(source), meson.project_source_root() / source, link_with: support, dependencies: unit_deps, link_args: '-fsanitize=fuzzer')
+    endif
+  endforeach
+endif

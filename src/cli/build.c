@@ -223,7 +223,7 @@ static const efc_option options[] = {
     {"--stats-json", "FILE", "write counts and sizes"},
     {"--trace", "FILE", "write a timeline for Perfetto"},
     {"--explain", NULL, "say why each effect was rebuilt"},
-    {"--diagnostics", "FORMAT", "gcc (the default), msvc or json"},
+    {"--diagnostics", "gcc|msvc|json", "the form of messages (default gcc)"},
     {"--time-limit", "SECONDS", "for compiling one program (default 20)"},
     {"--memory-limit", "MIB", "for one worker (default 2048)"},
     {"--quiet", NULL, "print diagnostics only"},
