@@ -6,9 +6,12 @@
 
 #include <cjson/cJSON.h>
 #include <inttypes.h>
-#include <spirv-tools/libspirv.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* SPIRV-Tools 2023.1 defines this constant in its header, so two C files that include it would clash. */
+#define kDefaultMaxIdBound efc_report_max_id_bound
+#include <spirv-tools/libspirv.h>
 
 /* Generated from the page.* files beside this one. */
 extern const efc_builtin efc_page_files[];
