@@ -1,0 +1,244 @@
+#include "cli/c_names.h"
+#include "cli/c_struct.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "pack/encode.h"
+#include "pack/unpack.h"
+
+/* A distinct layout, and the first shader that has it. */
+typedef struct layout {
+    const smap_resource *block;
+    const char *effect, *where;
+    smap_stage stage;
+} layout;
+
+typedef struct header {
+    efc_archive archive;
+    efc_buf out;
+    efc_arena *arena;
+    const char *prefix;
+    efc_table scope;
+    EFC_VEC(layout) layouts;
+    efc_table layout_places, forms_seen;
+    efc_table layouts_named; /* how many have each block name */
+} header;
+
+static const char *global_name(header *h, const char *stem, const char *text, efc_letter_case letters)
+{
+    return efc_c_name(h->arena, &h->scope, efc_arena_printf(h->arena, "%s_%s", stem, text), letters);
+}
+
+/* ---- Keys ---- */
+
+static bool is_switch(const smap_axis *axis)
+{
+    return axis->keyword_count == 2 && !*axis->keywords[0];
+}
+
+/* The words that an axis's keywords start with, as in FOG_LINEAR and FOG_EXP2; else its number. */
+static const char *axis_name(header *h, const smap_axis *axis, uint32_t number)
+{
+    const char *last = axis->keywords[axis->keyword_count - 1];
+    if (is_switch(axis))
+        return last;
+    size_t length = strlen(last);
+    for (uint32_t m = 0; m < axis->keyword_count; m++)
+        while (*axis->keywords[m] && length &&
+               (strncmp(axis->keywords[m], last, length) != 0 || !strchr("_=", last[length]) ||
+                !strchr("_=", axis->keywords[m][length])))
+            length--;
+    const char *name = efc_c_word(h->arena, efc_arena_copy(h->arena, last, length), EFC_CASE_KEEP);
+    return *name ? name : efc_arena_printf(h->arena, "axis%u", number);
+}
+
+/* Returns the type of the axis's field. */
+static const char *put_axis_type(header *h, const char *stem, const smap_axis *axis, const char *field)
+{
+    if (is_switch(axis))
+        return "bool";
+    const char *type = global_name(h, stem, field, EFC_CASE_LOWER);
+    efc_buf_printf(&h->out, "typedef enum %s {\n", type);
+    for (uint32_t m = 0; m < axis->keyword_count; m++) {
+        const char *name = *axis->keywords[m] ? global_name(h, stem, axis->keywords[m], EFC_CASE_UPPER)
+                                              : global_name(h, type, "none", EFC_CASE_UPPER);
+        efc_buf_printf(&h->out, "    %s%s\n", name, m + 1 < axis->keyword_count ? "," : "");
+    }
+    efc_buf_printf(&h->out, "} %s;\n", type);
+    return type;
+}
+
+static void put_keys(header *h, const char *effect_stem, const smap_pass *pass, uint32_t number)
+{
+    const char *stem = efc_arena_printf(h->arena, "%s_pass%u", effect_stem, number);
+    efc_buf fields = {0}, terms = {0};
+    efc_table scope = {0};
+    for (uint32_t a = 0; a < pass->axis_count; a++) {
+        const smap_axis *axis = &pass->axes[a];
+        if (axis->keyword_count == 1)
+            continue;
+        const char *field = efc_c_name(
+            h->arena, &scope, efc_c_word(h->arena, axis_name(h, axis, a), EFC_CASE_LOWER), EFC_CASE_LOWER);
+        efc_buf_printf(&fields, "    %s %s;\n", put_axis_type(h, stem, axis, field), field);
+        efc_buf_printf(&terms, "%s(uint64_t)k.%s << %u", terms.size ? " |\n           " : "", field,
+                       axis->shift);
+    }
+    const char *function = global_name(h, stem, "key", EFC_CASE_LOWER);
+    if (fields.size) {
+        const char *type = global_name(h, stem, "keywords", EFC_CASE_LOWER);
+        efc_buf_printf(
+            &h->out, "typedef struct %s {\n%s} %s;\nstatic inline uint64_t %s(%s k)\n{\n    return %s;\n}\n",
+            type, fields.data, type, function, type, terms.data);
+    } else {
+        efc_buf_printf(&h->out, "static inline uint64_t %s(void)\n{\n    return 0;\n}\n", function);
+    }
+    efc_buf_free(&fields);
+    efc_buf_free(&terms);
+    efc_table_free(&scope);
+}
+
+/* ---- Layouts ---- */
+
+static efc_hash layout_identity(const smap_resource *block)
+{
+    efc_buf bytes = {0};
+    efc_write_string(&bytes, block->name);
+    efc_write_u32(&bytes, block->size);
+    for (uint32_t m = 0; m < block->member_count; m++) {
+        smap_uniform uniform = block->members[m];
+        uniform.gl_name = NULL;
+        uniform.has_default = false;
+        uniform.d3d_offset = 0;
+        efc_encode_record(&bytes, SMAP_LAYOUT_UNIFORM, &uniform);
+    }
+    efc_hash hash = efc_hash_of(efc_buf_str(&bytes));
+    efc_buf_free(&bytes);
+    return hash;
+}
+
+static void note_layouts(header *h, const smap_effect *effect, const smap_pass *pass, efc_pass_shader shader,
+                         uint32_t form)
+{
+    size_t known = h->forms_seen.count;
+    efc_table_add(&h->forms_seen, (efc_hash){form, 0}, 0);
+    const smap_reflection *r =
+        form != EFC_ABSENT && h->forms_seen.count > known ? h->archive.forms.items[form] : NULL;
+    for (uint32_t i = 0; r && i < r->resource_count; i++) {
+        const smap_resource *block = &r->resources[i];
+        uint32_t fresh = (uint32_t)h->layouts.count;
+        if (!block->member_count || !block->size ||
+            efc_table_add(&h->layout_places, layout_identity(block), fresh) != fresh)
+            continue;
+        const char *where =
+            efc_arena_printf(h->arena, "%s, as in the %s of effect %s, pass %td, keywords [%s]", block->name,
+                             smap_stage_name(shader.stage), effect->name, pass - effect->passes,
+                             efc_key_text(h->arena, pass, shader.first_key));
+        EFC_ARENA_PUSH(h->arena, h->layouts,
+                       (layout){block, efc_arena_strdup(h->arena, effect->name), where, shader.stage});
+        efc_hash name = efc_hash_string(block->name);
+        efc_table_set(&h->layouts_named, name, efc_table_add(&h->layouts_named, name, 0) + 1);
+    }
+}
+
+static void put_layouts(header *h, const char *assertion)
+{
+    for (size_t i = 0; i < h->layouts.count; i++) {
+        const layout *l = &h->layouts.items[i];
+        const char *name = l->block->name;
+        if (efc_table_get(&h->layouts_named, efc_hash_string(name)) > 1)
+            name = efc_arena_printf(h->arena, "%s_%s_%s", l->effect, smap_stage_name(l->stage), name);
+        efc_buf_printf(&h->out, "\n/* %s */\n", efc_c_comment(h->arena, l->where));
+        efc_c_struct_write(&h->out, global_name(h, h->prefix, name, EFC_CASE_KEEP), l->block, assertion);
+    }
+}
+
+/* ---- The file ---- */
+
+static void put_string(efc_buf *out, const char *text)
+{
+    efc_buf_putc(out, '"');
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        efc_buf_printf(out, *c < ' ' || *c > '~' || strchr("\"\\?", *c) ? "\\%03o" : "%c", *c);
+    efc_buf_putc(out, '"');
+}
+
+static void put_effect(header *h, const smap_effect *effect)
+{
+    const char *stem = global_name(h, h->prefix, effect->name, EFC_CASE_LOWER);
+    efc_buf_printf(&h->out, "\n#define %s ", global_name(h, stem, "name", EFC_CASE_UPPER));
+    put_string(&h->out, effect->name);
+    efc_buf_putc(&h->out, '\n');
+    for (uint32_t p = 0; p < effect->pass_count; p++) {
+        const smap_pass *pass = &effect->passes[p];
+        efc_buf_printf(&h->out, "\n/* %s, pass %u (%s) */\n", efc_c_comment(h->arena, effect->name), p,
+                       efc_c_comment(h->arena, pass->light_mode));
+        put_keys(h, stem, pass, p);
+        efc_pass_space space = efc_archive_space(&h->archive, pass);
+        for (size_t s = 0; s < space.shaders.count; s++)
+            for (int t = 0; t < SMAP_TARGET_COUNT; t++)
+                if (pass->target_mask >> t & 1)
+                    note_layouts(h, effect, pass, space.shaders.items[s],
+                                 efc_archive_form(&h->archive, space.shaders.items[s].shader, t));
+        efc_pass_space_free(&space);
+    }
+}
+
+static void put_header(header *h)
+{
+    const char *guard = global_name(h, h->prefix, "shadermap_h", EFC_CASE_UPPER);
+    const char *assertion = global_name(h, h->prefix, "assert", EFC_CASE_UPPER);
+    efc_buf_printf(
+        &h->out,
+        "/* Variant keys and uniform layouts, written by 'effectc header'. Do not edit. */\n"
+        "#ifndef %s\n#define %s\n\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n"
+        "#if defined(__cplusplus)\n#define %s(condition) static_assert(condition, #condition)\n"
+        "#elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L\n#define %s(condition) "
+        "_Static_assert(condition, #condition)\n"
+        "#else\n#define %s(condition) extern char %s[(condition) ? 1 : -1]\n#endif\n",
+        guard, guard, assertion, assertion, assertion,
+        global_name(h, h->prefix, "assertion", EFC_CASE_LOWER));
+    const smap_effect *effect;
+    for (uint32_t e = 0; e < h->archive.info.effect_count && (effect = efc_archive_effect(&h->archive, e));
+         e++) {
+        put_effect(h, effect);
+        smap_free(h->archive.map, effect);
+    }
+    put_layouts(h, assertion);
+    efc_buf_printf(&h->out, "\n#undef %s\n#endif\n", assertion);
+}
+
+static int run(efc_args *args)
+{
+    header h = {.arena = &args->arena, .prefix = efc_args_value(args, "--prefix")};
+    if (h.prefix && !efc_c_is_name(efc_arena_printf(h.arena, "%s%sx", h.prefix,
+                                                    efc_ends_with_any_case(h.prefix, "_") ? "" : "_")))
+        return efc_usage_error(args, "--prefix takes a C identifier, not '%s'", h.prefix);
+    h.prefix = h.prefix ? h.prefix : efc_c_name_of_file(h.arena, args->operands.items[0]);
+    if (efc_archive_open(&h.archive, args->operands.items[0], &args->diags))
+        put_header(&h);
+    bool done = efc_archive_close(&h.archive) && efc_output_write(args, efc_buf_str(&h.out));
+    efc_buf_free(&h.out);
+    efc_table_free(&h.scope);
+    efc_table_free(&h.layout_places);
+    efc_table_free(&h.forms_seen);
+    efc_table_free(&h.layouts_named);
+    return done ? EFC_EXIT_OK : EFC_EXIT_FAILED;
+}
+
+static const efc_option options[] = {
+    {"-o", "FILE", "the file to write (default: standard output)"},
+    {"--prefix", "NAME", "what every name starts with (default: the archive's name)"},
+    {0},
+};
+
+const efc_command efc_header_command = {
+    .name = "header",
+    .usage = "MAP [-o FILE.h] [--prefix NAME]",
+    .summary = "Write a C header with typed variant keys and a struct for each uniform layout.",
+    .details =
+        "The header changes only with effects' names, keywords and layouts, and an unchanged file is not\n"
+        "rewritten, so editing a shader's code recompiles nothing.",
+    .options = {options},
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};
