@@ -3,8 +3,8 @@
  * instruction does and of its near ancestors. More ancestors would spread each difference between
  * two variants further; fewer would leave more instructions alike. */
 #include "spirv/ir.h"
-#include <stdlib.h>
-#define TUNE(n, d) (getenv(n) ? atoi(getenv(n)) : d)
+
+enum { GENERATIONS = 2, SMALLEST_RANGE = 1 << 14 };
 
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
@@ -52,10 +52,10 @@ uint32_t *efc_ir_stable_ids(const efc_ir *ir)
     uint64_t *hashes = EFC_NEW(ir->arena, uint64_t, ir->defs.count);
     uint64_t *scratch = EFC_NEW(ir->arena, uint64_t, ir->code.count + 1);
     hash_globals(ir, hashes);
-    for (int i = TUNE("GEN", 2); i > 0; i--)
+    for (int i = 0; i < GENERATIONS; i++)
         deepen(ir, hashes, scratch);
 
-    size_t range = TUNE("RANGE", 8192);
+    size_t range = SMALLEST_RANGE;
     while (range < 2 * (ir->globals.count + ir->code.count))
         range *= 2;
     bool *taken = EFC_NEW(ir->arena, bool, range);

@@ -2,6 +2,7 @@
 
 #include "translate/feature.h"
 #include "translate/polish.h"
+#include "translate/temporaries.h"
 
 #include <spirv_cross/spirv_cross_c.h>
 
@@ -92,11 +93,10 @@ static void check_promised_names(efc_lowering *lowering, spvc_compiler compiler,
 }
 
 /* By dense id. */
-static uint32_t *stable_numbers(const efc_ir *ir, const uint32_t *dense)
+static uint32_t *stable_numbers(const efc_ir *ir, const uint32_t *dense, const uint32_t *stable, size_t count)
 {
-    const uint32_t *stable = efc_ir_stable_ids(ir);
     uint32_t *numbers = EFC_NEW(ir->arena, uint32_t, ir->defs.count);
-    for (size_t id = 0; id < ir->defs.count; id++)
+    for (size_t id = 0; id < count; id++)
         numbers[dense[id]] = stable[id];
     return numbers;
 }
@@ -109,6 +109,9 @@ char *efc_cross_compile(efc_lowering *lowering)
         return NULL;
     efc_ir_drop_unused(ir);
     efc_ir_tidy(ir);
+    const uint32_t *stable = efc_ir_stable_ids(ir);
+    size_t stable_count = ir->defs.count;
+    efc_declare_temporaries(ir);
     /* SPIRV-Cross's time grows with the largest id, so stable ones wait for the text. */
     const uint32_t *dense = efc_ir_dense_ids(ir);
     spvc_compiler compiler = NULL;
@@ -116,7 +119,8 @@ char *efc_cross_compile(efc_lowering *lowering)
     char *text = NULL;
     if (raw) {
         check_promised_names(lowering, compiler, dense);
-        text = efc_polish_text(ir->arena, raw, stable_numbers(ir, dense), ir->defs.count);
+        text =
+            efc_polish_text(ir->arena, raw, stable_numbers(ir, dense, stable, stable_count), ir->defs.count);
     } else {
         efc_lowering_refuse(lowering, SMAP_NONE,
                             efc_arena_printf(ir->arena, "something that this shader uses (SPIRV-Cross: %s)",

@@ -1,0 +1,9 @@
+/* SPIRV-Cross writes a value into the expression that uses it. If it then meets a second use, it
+ * notes that the value needs a temporary and writes the whole shader again. */
+#pragma once
+
+#include "spirv/ir.h"
+
+/* Saves that second pass: each such value gets an OpCopyObject, which is always a temporary. The
+ * copy takes over the value's id. */
+void efc_declare_temporaries(efc_ir *ir);
