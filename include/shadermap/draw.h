@@ -266,7 +266,7 @@ SMAP_API size_t smd_pipeline_cache_save(smd_context *context, void *data, size_t
 
 /* ---- Objects ---- */
 
-enum { SMD_LAYER_COUNT = 32, SMD_MAX_BONES = 96 };
+enum { SMD_LAYER_COUNT = 32, SMD_MAX_LIGHT_MODES = 16 };
 
 /* It is copied, but what it points to is read when a frame is drawn (all but `parent`). */
 typedef struct smd_object {
@@ -366,6 +366,7 @@ typedef struct smd_shadows {
     const smd_camera *camera; /* one of the frame's */
     float distance;           /* default 50 */
     uint32_t cascade_count;   /* with a camera: 1 to 4; default 4 */
+    smd_material *fallback;   /* casts for opaque objects whose effects have no ShadowCaster pass */
 } smd_shadows;
 
 /* Runs every compute pass of a material. */

@@ -1,0 +1,425 @@
+#include "draw/record.h"
+
+#include "draw/bindings.h"
+#include "draw/mesh.h"
+#include "draw/pipeline.h"
+
+enum {
+    LIGHT_UNIFORMS = (1u << SMD_PER_DRAW_END) - (1u << SMD_U_ADD_COUNT),
+    LEAST_DATA = 1 << 16,
+    ROW_FLOATS = 12 /* of an instance's world matrix */
+};
+
+typedef struct light_group {
+    uint32_t count;
+    const smd_additive_light *lights[SMD_LIGHTS_PER_DRAW];
+} light_group;
+
+typedef struct draw {
+    smd_technique *technique;
+    smd_step *step;
+    const smd_item *item; /* the first of a batch */
+    const light_group *lights;
+} draw;
+
+/* ---- The frame's data ---- */
+
+static bool grow_data(smd_recorder *r, size_t needed)
+{
+    smd_device *device = r->context->device;
+    size_t capacity = r->script.data_capacity ? r->script.data_capacity : LEAST_DATA;
+    while (capacity < needed)
+        capacity *= 2;
+    if (needed <= INT32_MAX && device->ops->grow_data(device, &r->script, capacity))
+        return true;
+    r->context->host.out_of_memory = true;
+    return smd_report_once(&r->context->host, SMD_ERROR, "there is no memory for the frame's uniforms");
+}
+
+/* The data may move, so earlier pointers into it are void. */
+static inline uint8_t *take_data(smd_recorder *r, size_t size, uint32_t *offset)
+{
+    smd_script *script = &r->script;
+    size_t alignment = r->context->device->data_alignment,
+           start = (script->data_size + alignment - 1) & ~(alignment - 1);
+    if (start + size > script->data_capacity && !grow_data(r, start + size))
+        return NULL;
+    script->data_size = start + size;
+    *offset = (uint32_t)start;
+    return script->data + start;
+}
+
+static inline uint8_t *copy_block(smd_recorder *r, uint32_t from, uint32_t size, uint32_t *offset)
+{
+    uint8_t *block = take_data(r, size, offset);
+    return block ? memcpy(block, r->script.data + from, size) : NULL;
+}
+
+/* ---- Uniforms ---- */
+
+static bool fill_shared(smd_recorder *r, smd_layout *layout)
+{
+    if (layout->stamp == r->stamp)
+        return true;
+    uint8_t *block = take_data(r, layout->size, &layout->shared.offset);
+    if (!block)
+        return false;
+    memcpy(block, layout->defaults, layout->size);
+    smd_layout_write(layout, r->builtins, block);
+    uint32_t overridden = smd_layout_write(layout, r->context->globals, block);
+    overridden |= smd_layout_write(layout, r->camera_params, block);
+    layout->shared.open_mask = layout->per_draw_mask & ~overridden;
+    layout->stamp = r->stamp;
+    return true;
+}
+
+static bool fill_for_material(smd_recorder *r, smd_step *step, const smd_params *material)
+{
+    for (uint32_t i = 0; i < step->program->block_count; i++) {
+        smd_layout *layout = step->program->blocks[i].layout;
+        smd_fill *fill = &step->fills[i];
+        if (!fill_shared(r, layout))
+            return false;
+        *fill = layout->shared;
+        if (!smd_layout_is_set_by(layout, material->defaults) && !smd_layout_is_set_by(layout, material))
+            continue;
+        uint8_t *block = copy_block(r, layout->shared.offset, layout->size, &fill->offset);
+        if (!block)
+            return false;
+        fill->open_mask &= ~smd_layout_write(layout, material->defaults, block);
+        fill->open_mask &= ~smd_layout_write(layout, material, block);
+    }
+    step->stamp = r->stamp;
+    step->bindings = SMAP_NONE;
+    return true;
+}
+
+/* Nearly every draw writes one, so it skips the general writer. */
+static inline void write_world(const smd_member *member, const float *world, uint8_t *block)
+{
+    if (member->scalar != SMAP_SCALAR_FLOAT || member->rows != 4 || member->columns != 4) {
+        smd_member_write_floats(member, 0, world, 16, block);
+        return;
+    }
+    size_t row_step = member->row_step, column_step = member->column_step;
+    block += member->offset;
+    for (size_t row = 0; row < 4; row++)
+        for (size_t column = 0; column < 4; column++)
+            memcpy(block + row * row_step + column * column_step, &world[row * 4 + column], sizeof(float));
+}
+
+/* A bone is three float4s: the columns of its basis, with its translation in their w. */
+static void write_bones(const smd_member *member, const smd_object *object, uint8_t *block)
+{
+    for (uint32_t bone = 0; bone < smd_min(object->bone_count, member->element_count / 3); bone++) {
+        const float *m = object->bones + (size_t)bone * 16;
+        const float packed[] = {m[0], m[4], m[8], m[3], m[1], m[5], m[9], m[7], m[2], m[6], m[10], m[11]};
+        smd_member_write_floats(member, bone * 3, packed, SMD_COUNT(packed), block);
+    }
+}
+
+static void write_lights(const smd_layout *layout, uint32_t mask, const light_group *group, uint8_t *block)
+{
+    if (mask >> SMD_U_ADD_COUNT & 1)
+        smd_member_write_floats(layout->per_draw[SMD_U_ADD_COUNT], 0, &(float){(float)group->count}, 1,
+                                block);
+    for (uint32_t i = 0; i < group->count; i++) {
+        const smd_additive_light *light = group->lights[i];
+        const float *values[] = {light->position, light->color, light->falloff, light->axis};
+        for (smd_name name = SMD_U_ADD_POSITIONS; name < SMD_PER_DRAW_END; name++)
+            if (mask >> name & 1)
+                smd_member_write_floats(layout->per_draw[name], i, values[name - SMD_U_ADD_POSITIONS],
+                                        layout->per_draw[name]->columns, block);
+    }
+}
+
+/* A block is copied only if the object has something of its own for it. */
+static inline bool fill_for_object(smd_recorder *r, const draw *d, uint32_t supplies, smd_command *command)
+{
+    const smd_program *program = d->step->program;
+    const smd_object *object = &d->item->object;
+    if (!SMD_RESERVE(&r->context->host, r->script.offsets, SMD_MAX_BLOCKS))
+        return false;
+    command->offsets = (uint32_t)r->script.offsets.count;
+    uint32_t *offsets = r->script.offsets.items + command->offsets;
+    r->script.offsets.count += program->block_count;
+    for (uint32_t i = 0, count = program->block_count; i < count; i++) {
+        smd_fill fill = d->step->fills[i];
+        uint32_t mask = fill.open_mask & supplies;
+        offsets[i] = fill.offset;
+        if (!mask && !object->params)
+            continue;
+        const smd_layout *layout = program->blocks[i].layout;
+        if (!mask && !smd_layout_is_set_by(layout, object->params))
+            continue;
+        uint8_t *block = copy_block(r, fill.offset, layout->size, &offsets[i]);
+        if (!block)
+            return false;
+        if (mask >> SMD_U_WORLD & 1)
+            write_world(layout->per_draw[SMD_U_WORLD], object->world, block);
+        if (mask >> SMD_U_LIGHT_MAP_RECT & 1)
+            smd_member_write_floats(layout->per_draw[SMD_U_LIGHT_MAP_RECT], 0, object->light_map_scale_offset,
+                                    4, block);
+        if (mask >> SMD_U_BONES & 1)
+            write_bones(layout->per_draw[SMD_U_BONES], object, block);
+        if (mask & LIGHT_UNIFORMS && d->lights)
+            write_lights(layout, mask, d->lights, block);
+        if (object->params)
+            smd_layout_write(layout, object->params, block);
+    }
+    return true;
+}
+
+/* ---- Commands ---- */
+
+/* Returns where the bindings start in the script, or SMAP_NONE. */
+static uint32_t add_bindings(smd_recorder *r, const draw *d)
+{
+    smd_script *script = &r->script;
+    const smd_program *program = d->step->program;
+    const smd_params *material = d->technique->material->params;
+    smd_sources sources = {{d->item->object.params, material, material->defaults, r->camera_params,
+                            r->context->globals, r->builtins},
+                           d->item->object.light_map,
+                           r->target};
+    if (!SMD_RESERVE(&r->context->host, script->bindings, SMD_MAX_SLOTS))
+        return SMAP_NONE;
+    smd_binding *bindings = script->bindings.items + script->bindings.count;
+    if (!smd_bindings_choose(r->context, program, &sources, bindings))
+        return SMAP_NONE;
+    const smd_command *last =
+        script->commands.count ? &script->commands.items[script->commands.count - 1] : NULL;
+    if (last && last->pipeline->key.program == program &&
+        memcmp(script->bindings.items + last->bindings, bindings, program->slot_count * sizeof *bindings) ==
+            0)
+        return last->bindings;
+    script->bindings.count += smd_max(program->slot_count, 1);
+    return (uint32_t)(bindings - script->bindings.items);
+}
+
+/* The next command, with its pipeline and bindings. It counts once `commit` is called. */
+static inline smd_command *start_command(smd_recorder *r, const draw *d, const smd_vertex_layout *layout)
+{
+    smd_step *step = d->step;
+    const smd_formats *formats = r->target ? r->target->formats : NULL;
+    if (!step->pipeline || step->pipeline->key.layout != layout || step->pipeline->key.formats != formats)
+        step->pipeline = smd_pipeline_get(r->context, step->program, &step->states, layout, formats);
+    if (!step->pipeline || !step->pipeline->native ||
+        !SMD_RESERVE(&r->context->host, r->script.commands, 1) ||
+        (step->stamp != r->stamp && !fill_for_material(r, step, d->technique->material->params)))
+        return NULL;
+    if (!d->item->has_resources && step->bindings == SMAP_NONE)
+        step->bindings = add_bindings(r, d);
+    smd_command *command = &r->script.commands.items[r->script.commands.count];
+    command->pipeline = step->pipeline;
+    command->bindings = d->item->has_resources ? add_bindings(r, d) : step->bindings;
+    return command->bindings == SMAP_NONE ? NULL : command;
+}
+
+static inline void commit(smd_recorder *r, const smd_command *command)
+{
+    smd_counters *counters = &r->context->counters;
+    smd_segment *segment = &r->script.segments.items[r->script.segments.count - 1];
+    const smd_command *last = segment->command_count++ ? command - 1 : NULL;
+    const smd_program *program = command->pipeline->key.program;
+    r->script.commands.count++;
+    if (!last || last->pipeline != command->pipeline) {
+        counters->pipeline_changes++;
+        counters->program_changes += !last || last->pipeline->key.program != program;
+    }
+    counters->texture_changes += (!last || last->bindings != command->bindings) && program->slot_count;
+    counters->mesh_changes += segment->target && (!last || last->mesh != command->mesh);
+}
+
+static bool add_worlds(smd_recorder *r, smd_command *command, const smd_sort_key *const *items, size_t count)
+{
+    size_t size = ROW_FLOATS * sizeof(float);
+    uint8_t *rows = take_data(r, command->instance_count * size, &command->worlds);
+    for (size_t i = 0; rows && i < command->instance_count; i++)
+        memcpy(rows + i * size, smd_item_of(items[count > 1 ? i : 0])->object.world, size);
+    return rows != NULL;
+}
+
+static bool add_numbers(smd_recorder *r, smd_command *command)
+{
+    uint32_t count = smd_max(command->mesh->vertex_count, command->instance_count);
+    if (count > r->number_count) {
+        uint8_t *numbers = take_data(r, count * sizeof(float), &r->numbers);
+        if (!numbers)
+            return false;
+        for (uint32_t i = 0; i < count; i++)
+            memcpy(numbers + i * sizeof(float), &(float){(float)i}, sizeof(float));
+        r->number_count = count;
+    }
+    command->numbers = r->numbers;
+    return true;
+}
+
+/* All the vertex data that is more than the mesh's own vertices. */
+static bool add_streams(smd_recorder *r, smd_command *command, const smd_sort_key *const *items, size_t count)
+{
+    const smd_pipeline *pipeline = command->pipeline;
+    uint32_t streams = pipeline->stream_mask, available = command->mesh->instance_count;
+    if (streams >> SMD_STREAM_INSTANCES & 1 &&
+        (uint64_t)command->first_instance + command->instance_count > available)
+        return smd_report_once(&r->context->host, SMD_ERROR,
+                               "an object draws more instances than its mesh's %u", available);
+    if (pipeline->rotates_indices)
+        command->indices = smd_mesh_rotated(smd_item_of(items[0])->object.mesh,
+                                            pipeline->key.states.value[SMAP_STATE_PRIMITIVE_TYPE]);
+    return command->indices &&
+           (!(streams >> SMD_STREAM_WORLDS & 1) || add_worlds(r, command, items, count)) &&
+           (!(streams >> SMD_STREAM_VERTEX_NUMBERS) || add_numbers(r, command));
+}
+
+/* Returns how many of the items it has dealt with. */
+static inline size_t record_draw(smd_recorder *r, const draw *d, const smd_sort_key *const *items,
+                                 size_t count)
+{
+    smd_counters *counters = &r->context->counters;
+    const smd_object *object = &d->item->object;
+    smd_command *command = start_command(r, d, object->mesh->layout);
+    if (!command) {
+        counters->skipped++;
+        return 1;
+    }
+    uint32_t streams = command->pipeline->stream_mask,
+             supplies = d->item->supplies | (d->lights ? LIGHT_UNIFORMS : 0);
+    if (streams >> SMD_STREAM_WORLDS & 1)
+        supplies &= ~(1u << SMD_U_WORLD);
+    else
+        count = 1;
+    command->mesh = object->mesh;
+    command->indices = &object->mesh->indices;
+    command->instance_count = count > 1 ? (uint32_t)count : object->instance_count;
+    command->first_instance = object->first_instance;
+    command->worlds = command->numbers = 0;
+    bool is_plain = streams == 1u << SMD_STREAM_VERTICES && !command->pipeline->rotates_indices;
+    if ((!is_plain && !add_streams(r, command, items, count)) || !fill_for_object(r, d, supplies, command)) {
+        counters->skipped++;
+    } else if (command->indices->count) {
+        commit(r, command);
+        counters->draws++;
+        counters->instances += command->instance_count;
+    }
+    return count;
+}
+
+static inline void record_batch(smd_recorder *r, draw d, const smd_sort_key *const *items, size_t count)
+{
+    for (size_t done = 0; done < count;) {
+        d.item = smd_item_of(items[done]);
+        done += record_draw(r, &d, items + done, count - done);
+    }
+}
+
+/* ---- Steps ---- */
+
+static bool reaches_any(const smd_additive_light *light, const smd_sort_key *const *items, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (smd_light_reaches(light, &smd_item_of(items[i])->object))
+            return true;
+    return false;
+}
+
+/* ForwardAdd is drawn once for every four lights that reach the items. Other passes get the first four. */
+static void record_lit(smd_recorder *r, draw d, const smd_sort_key *const *items, size_t count)
+{
+    const smd_program *base = smd_step_program(d.technique, &d.technique->steps[d.technique->base_step]);
+    bool adds = d.step->light_mode == SMD_MODE_ADD, skips_extra = base && base->takes_extra_lights;
+    light_group group = {0};
+    d.lights = &group;
+    for (size_t i = 0; i < r->lighting.additive.count && group.count < SMD_LIGHTS_PER_DRAW; i++) {
+        const smd_additive_light *light = &r->lighting.additive.items[i];
+        if (!(light->is_extra && skips_extra) && reaches_any(light, items, count))
+            group.lights[group.count++] = light;
+        if (adds && group.count == SMD_LIGHTS_PER_DRAW) {
+            record_batch(r, d, items, count);
+            group.count = 0;
+        }
+    }
+    if (group.count || !adds)
+        record_batch(r, d, items, count);
+}
+
+bool smd_record_is_idle(const smd_recorder *r, smd_technique *technique, smd_step *step)
+{
+    if (step->light_mode != SMD_MODE_ADD || r->lighting.additive.count)
+        return false;
+    const smd_program *program = smd_step_program(technique, step);
+    return program && program->per_draw_mask & LIGHT_UNIFORMS;
+}
+
+void smd_record_step(smd_recorder *r, smd_technique *technique, smd_step *step,
+                     const smd_sort_key *const *items, size_t count)
+{
+    const smd_program *program = step->resolved ? step->program : smd_step_program(technique, step);
+    draw d = {.technique = technique, .step = step};
+    if (!program)
+        r->context->counters.skipped += (uint32_t)count;
+    else if (program->per_draw_mask & LIGHT_UNIFORMS &&
+             (r->lighting.additive.count || step->light_mode == SMD_MODE_ADD))
+        record_lit(r, d, items, count);
+    else
+        record_batch(r, d, items, count);
+}
+
+void smd_record_dispatch(smd_recorder *r, const smd_dispatch *dispatch)
+{
+    smd_counters *counters = &r->context->counters;
+    smd_technique *technique =
+        dispatch->material ? smd_technique_get(dispatch->material, 0, dispatch->params) : NULL;
+    smd_item item = {.has_resources = true, .object.params = dispatch->params};
+    bool has_pass = false;
+    for (uint32_t i = 0; technique && i < technique->step_count; i++) {
+        draw d = {technique, &technique->steps[i], &item, NULL};
+        if (d.step->light_mode)
+            continue;
+        has_pass = true;
+        smd_command *command = smd_step_program(technique, d.step) ? start_command(r, &d, NULL) : NULL;
+        if (!command || !fill_for_object(r, &d, 0, command)) {
+            counters->skipped++;
+            continue;
+        }
+        for (int axis = 0; axis < 3; axis++)
+            command->groups[axis] = smd_max(dispatch->groups[axis], 1);
+        commit(r, command);
+        counters->dispatches++;
+    }
+    if (!has_pass) {
+        counters->skipped++;
+        smd_report_once(&r->context->host, SMD_ERROR, "a dispatch needs a material with a compute pass");
+    }
+}
+
+/* ---- Scripts ---- */
+
+void smd_record_begin(smd_recorder *r)
+{
+    smd_script *script = &r->script;
+    script->segments.count = script->commands.count = script->bindings.count = script->offsets.count = 0;
+    script->data_size = r->number_count = 0;
+    r->context->device->ops->begin_frame(r->context->device, script);
+}
+
+bool smd_record_segment(smd_recorder *r, const smd_segment *segment, const smd_params *camera_params)
+{
+    smd_segment next = *segment;
+    next.first_command = r->script.commands.count;
+    r->stamp++;
+    r->target = segment->target;
+    r->camera_params = camera_params;
+    return SMD_PUSH(&r->context->host, r->script.segments, next);
+}
+
+void smd_record_free(smd_recorder *r)
+{
+    smd_host *host = &r->context->host;
+    smd_free(host, r->script.segments.items);
+    smd_free(host, r->script.commands.items);
+    smd_free(host, r->script.bindings.items);
+    smd_free(host, r->script.offsets.items);
+    smd_free(host, r->lighting.additive.items);
+    smd_params_destroy(r->builtins);
+}

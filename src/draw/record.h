@@ -1,0 +1,30 @@
+/* Turns draws and dispatches into a script's commands, with their uniforms and bindings. */
+#pragma once
+
+#include "draw/lighting.h"
+#include "draw/list.h"
+
+typedef struct smd_recorder {
+    smd_context *context;
+    smd_script script;
+    smd_params *builtins;
+    smd_lighting lighting;
+
+    /* Of the segment that is being recorded. The stamp is new for each. */
+    uint64_t stamp;
+    const smd_target *target;
+    const smd_params *camera_params;
+
+    uint32_t numbers, number_count; /* 0, 1, 2... as floats in the data */
+} smd_recorder;
+
+void smd_record_begin(smd_recorder *recorder);
+/* The built-in uniforms must stay as they are until the next segment. */
+bool smd_record_segment(smd_recorder *recorder, const smd_segment *segment, const smd_params *camera_params);
+/* Draws one pass of items that differ only in their world matrices, at once if the program allows. */
+void smd_record_step(smd_recorder *recorder, smd_technique *technique, smd_step *step,
+                     const smd_sort_key *const *items, size_t count);
+/* Whether a step would draw nothing, for want of additive lights. */
+bool smd_record_is_idle(const smd_recorder *recorder, smd_technique *technique, smd_step *step);
+void smd_record_dispatch(smd_recorder *recorder, const smd_dispatch *dispatch);
+void smd_record_free(smd_recorder *recorder);
