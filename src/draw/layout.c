@@ -10,10 +10,10 @@ static uint32_t scalar_size(smap_scalar scalar)
     return scalar >= SMAP_SCALAR_DOUBLE ? 8 : 4;
 }
 
-static smd_member describe(smd_name name, const smap_uniform *uniform, smap_matrix_rules rules)
+static smd_member describe(smd_name name, const smap_uniform *uniform)
 {
     uint32_t size = scalar_size(uniform->scalar), stride = uniform->matrix_stride;
-    smd_member member = {
+    return (smd_member){
         .name = name,
         .scalar = uniform->scalar,
         .offset = uniform->offset,
@@ -24,15 +24,6 @@ static smd_member describe(smd_name name, const smap_uniform *uniform, smap_matr
         .row_step = stride && uniform->row_major ? stride : size,
         .column_step = stride && !uniform->row_major ? stride : size,
     };
-    /* Under the column rules, what HLSL calls a row is a column of the matrix that mul() applies. */
-    if (stride && rules == SMAP_MATRIX_COLUMN) {
-        smd_member declared = member;
-        member.rows = declared.columns;
-        member.columns = declared.rows;
-        member.row_step = declared.column_step;
-        member.column_step = declared.row_step;
-    }
-    return member;
 }
 
 static bool fits(const smd_member *member, uint32_t size)
@@ -52,14 +43,13 @@ static int compare_members(const void *a, const void *b)
     return (left->offset > right->offset) - (left->offset < right->offset);
 }
 
-static bool add_members(smd_context *context, smd_layout *layout, const smap_resource *block,
-                        smap_matrix_rules rules)
+static bool add_members(smd_context *context, smd_layout *layout, const smap_resource *block)
 {
     smd_member *members = (smd_member *)layout->members;
     size_t earlier = layout->member_count;
     for (uint32_t i = 0; i < block->member_count; i++) {
         smd_member member =
-            describe(smd_names_add(&context->names, block->members[i].name), &block->members[i], rules);
+            describe(smd_names_add(&context->names, block->members[i].name), &block->members[i]);
         if (!member.name || !fits(&member, layout->size))
             return smd_fail(&context->host, "'%s' does not fit in the block '%s'", block->members[i].name,
                             block->name);
@@ -89,8 +79,7 @@ static smd_layout *intern(smd_context *context, smd_layout *layout)
     return layout;
 }
 
-smd_layout *smd_layout_get(smd_context *context, const smap_resource *const declared[2],
-                           smap_matrix_rules rules)
+smd_layout *smd_layout_get(smd_context *context, const smap_resource *const declared[2])
 {
     size_t member_count = 0;
     uint32_t size = 1;
@@ -110,8 +99,8 @@ smd_layout *smd_layout_get(smd_context *context, const smap_resource *const decl
     layout->size = size;
     layout->members = (smd_member *)(layout + 1);
     layout->defaults = (const uint8_t *)(layout->members + member_count);
-    bool ok = add_members(context, layout, declared[0], rules) &&
-              (!declared[1] || add_members(context, layout, declared[1], rules));
+    bool ok = add_members(context, layout, declared[0]) &&
+              (!declared[1] || add_members(context, layout, declared[1]));
     smd_layout *interned = ok ? intern(context, layout) : NULL;
     if (interned != layout)
         smd_free(&context->host, layout);

@@ -31,8 +31,7 @@ typedef struct smd_layout {
 } smd_layout;
 
 /* Joins what the stages declare in one slot; the first that is given may be followed by NULL. */
-smd_layout *smd_layout_get(smd_context *context, const smap_resource *const declared[2],
-                           smap_matrix_rules rules);
+smd_layout *smd_layout_get(smd_context *context, const smap_resource *const declared[2]);
 const smd_member *smd_layout_find(const smd_layout *layout, smd_name name);
 /* Whether `params` has numbers for any member. Accepts NULL. */
 bool smd_layout_is_set_by(const smd_layout *layout, const smd_params *params);

@@ -43,11 +43,6 @@ static bool load_stage(builder *b, smap_stage stage, smap_shader shader)
 
 /* ---- Resources ---- */
 
-static bool same_gl_name(const smap_resource *a, const smap_resource *b)
-{
-    return !a->gl_name || !b->gl_name || strcmp(a->gl_name, b->gl_name) == 0;
-}
-
 static bool add_block(builder *b, smap_stage stage, const smap_resource *resource, uint32_t *place)
 {
     smd_program *program = b->program;
@@ -59,8 +54,8 @@ static bool add_block(builder *b, smap_stage stage, const smap_resource *resourc
     for (*place = 0; *place < program->block_count; ++*place) {
         smd_block *known = &program->blocks[*place];
         if (known->kind == block.kind && known->set == block.set && known->binding == block.binding &&
-            !(known->stage_mask >> stage & 1) && same_gl_name(b->declared[*place][0], resource) &&
-            program->target != SMAP_TARGET_ESSL100) {
+            !(known->stage_mask >> stage & 1) &&
+            (block.kind == SMD_BLOCK_PUSH || b->declared[*place][0]->gl_index == resource->gl_index)) {
             known->stage_mask |= 1u << stage;
             b->declared[*place][1] = resource;
             return true;
@@ -155,7 +150,7 @@ static bool add_resources(builder *b, smap_stage stage)
 
 static bool lay_out_block(builder *b, smd_block *block, const smap_resource *const declared[2])
 {
-    block->layout = smd_layout_get(b->context, declared, smap_get_info(b->archive).matrix_rules);
+    block->layout = smd_layout_get(b->context, declared);
     if (!block->layout)
         return false;
     block->size = block->layout->size;

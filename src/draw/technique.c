@@ -5,7 +5,8 @@
 
 enum { FRAME_FEATURES = SMD_FEATURE_FOG | SMD_FEATURE_SHADOW };
 
-static const uint64_t golden_ratio = 0x9e3779b97f4a7c15u;
+/* Ranks are short hashes: fewer bits sort faster, and a clash only costs a change of state. */
+enum { RANK_SHIFT = 10 };
 
 /* ---- Keywords ---- */
 
@@ -14,6 +15,7 @@ typedef struct selection {
     const smap_effect *effect;
     const smap_pass *pass;
     smap_key key;
+    const char *unbuilt;
 } selection;
 
 /* Turning off the member that is selected returns its axis to the first member. */
@@ -21,8 +23,8 @@ static void switch_keyword(selection *s, const char *keyword, bool on)
 {
     smap_key selected = s->key, alone = 0;
     if (smap_key_resolve(s->pass, &keyword, 1, &selected) != SMAP_OK)
-        return;
-    if (on)
+        s->unbuilt = on ? keyword : s->unbuilt;
+    else if (on)
         s->key = selected;
     else if (selected == s->key && smap_key_resolve(s->pass, &keyword, 1, &alone) == SMAP_OK)
         s->key &= ~alone;
@@ -54,19 +56,19 @@ static void select_from(selection *s, const smd_params *params)
     }
 }
 
-static smap_key select_variant(const smd_technique *technique, const smap_pass *pass,
-                               const smd_params *object)
+static selection select_variant(const smd_technique *technique, const smap_pass *pass,
+                                const smd_params *object)
 {
     const smd_material *material = technique->material;
     const smd_context *context = material->owned.context;
-    selection s = {&context->names, material->origin.effect, pass, 0};
+    selection s = {&context->names, material->origin.effect, pass, 0, NULL};
     select_features(&s, technique->features & FRAME_FEATURES);
     select_from(&s, context->globals);
     select_from(&s, material->origin.defaults);
     select_from(&s, material->params);
     select_features(&s, technique->features & ~(uint32_t)FRAME_FEATURES);
     select_from(&s, object);
-    return s.key;
+    return s;
 }
 
 /* Equal for sets that select equal variants. 0 for one that has no say in them. */
@@ -103,7 +105,7 @@ uint32_t smd_texture_rank(const smd_params *params)
                 sum += smd_hash((uint32_t[]){value->name, value->texture->owned.serial}, 2 * sizeof(uint32_t))
                            .low;
         }
-    return (uint32_t)(sum >> 44); /* fewer bits sort faster, and a clash only costs a change of state */
+    return (uint32_t)sum >> RANK_SHIFT;
 }
 
 static void refresh(smd_technique *technique, const smd_params *object)
@@ -112,10 +114,11 @@ static void refresh(smd_technique *technique, const smd_params *object)
     const smap_effect *effect = material->origin.effect;
     for (uint32_t i = 0; i < technique->step_count; i++) {
         smd_step *step = &technique->steps[i];
-        smap_key key = select_variant(technique, &effect->passes[i], object);
+        selection chosen = select_variant(technique, &effect->passes[i], object);
         smap_render_states states = smd_material_states(material, &effect->passes[i]);
-        step->resolved &= key == step->key;
-        step->key = key;
+        step->resolved &= chosen.key == step->key && chosen.unbuilt == step->unbuilt;
+        step->key = chosen.key;
+        step->unbuilt = chosen.unbuilt;
         step->states = smd_states_pack(&states);
         step->pipeline = NULL;
     }
@@ -127,8 +130,12 @@ static void refresh(smd_technique *technique, const smd_params *object)
     technique->program_rank = 0;
     if (smap_variant_find(&effect->passes[technique->base_step], technique->steps[technique->base_step].key,
                           &variant) == SMAP_OK)
-        technique->program_rank = (variant.shaders[SMAP_STAGE_PS] << 16) + variant.shaders[SMAP_STAGE_VS] +
-                                  (uint32_t)(material->library->owned.serial * golden_ratio >> 32) / 2;
+        technique->program_rank =
+            (uint32_t)smd_hash((uint32_t[]){variant.shaders[SMAP_STAGE_VS], variant.shaders[SMAP_STAGE_PS],
+                                            material->library->owned.serial},
+                               3 * sizeof(uint32_t))
+                .low >>
+            RANK_SHIFT;
 }
 
 static smd_technique *create(smd_material *material, uint32_t features, uint64_t object_keywords,
@@ -176,7 +183,13 @@ smd_technique *smd_technique_get(smd_material *material, uint32_t features, cons
 const smd_program *smd_step_program(smd_technique *technique, smd_step *step)
 {
     smd_material *material = technique->material;
-    if (!step->resolved) {
+    if (!step->resolved && step->unbuilt) {
+        smd_report_once(&material->owned.context->host, SMD_ERROR, "effect '%s', keyword %s: %s",
+                        material->origin.effect->name, step->unbuilt,
+                        smap_result_string(SMAP_ERROR_VARIANT_NOT_BUILT));
+        step->program = NULL;
+        step->resolved = true;
+    } else if (!step->resolved) {
         step->program = smd_library_program(material->library, material->origin.effect,
                                             (uint32_t)(step - technique->steps), step->key);
         step->resolved = step->program || !material->owned.context->host.out_of_memory;

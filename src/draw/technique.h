@@ -26,6 +26,7 @@ typedef struct smd_step {
     smd_fill fills[SMD_MAX_BLOCKS];
 
     smap_key key;
+    const char *unbuilt; /* a keyword whose value no member of its axis has */
     smd_states states;
 } smd_step;
 

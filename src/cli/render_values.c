@@ -1,0 +1,273 @@
+#include "cli/render_values.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A name that --set or --texture can reach. */
+typedef struct input {
+    const char *name;
+    uint32_t element_size, element_count; /* in numbers */
+    bool is_integer;
+    const smap_resource *texture;
+} input;
+
+typedef EFC_VEC(input) inputs;
+
+/* ---- The form of the options ---- */
+
+bool efc_parse_numbers(efc_arena *arena, const char *text, double **numbers, uint32_t *count)
+{
+    *numbers = EFC_NEW(arena, double, strlen(text) / 2 + 1);
+    for (*count = 0;; text++) {
+        text += strspn(text, " ");
+        char *end = (char *)text;
+        bool is_true = efc_starts_with(text, "true");
+        double number = is_true;
+        if (is_true || efc_starts_with(text, "false"))
+            end += strlen(is_true ? "true" : "false");
+        else
+            number = strtod(text, &end);
+        if (end == text)
+            return false;
+        (*numbers)[(*count)++] = number;
+        text = end + strspn(end, " ");
+        if (*text != ',')
+            return *text == '\0';
+    }
+}
+
+/* Splits NAME=VALUE. NULL if either is empty. */
+static const char *split(efc_arena *arena, const char *setting, const char **value)
+{
+    *value = strchr(setting, '=');
+    if (!*value || *value == setting || !*++*value)
+        return NULL;
+    return efc_arena_copy(arena, setting, (size_t)(*value - 1 - setting));
+}
+
+bool efc_values_check_usage(efc_args *args)
+{
+    efc_strings sets = efc_args_values(args, "--set"), textures = efc_args_values(args, "--texture");
+    const char *value;
+    double *numbers;
+    uint32_t count;
+    for (size_t i = 0; i < sets.count; i++)
+        if (!split(&args->arena, sets.items[i], &value) ||
+            !efc_parse_numbers(&args->arena, value, &numbers, &count))
+            return !efc_usage_error(args, "--set takes NAME=NUMBER,NUMBER,..., not '%s'", sets.items[i]);
+    for (size_t i = 0; i < textures.count; i++)
+        if (!split(&args->arena, textures.items[i], &value))
+            return !efc_usage_error(args, "--texture takes NAME=FILE.png, not '%s'", textures.items[i]);
+    return true;
+}
+
+/* ---- What the effect has ---- */
+
+static void add_form(efc_arena *arena, inputs *all, const smap_reflection *form)
+{
+    for (const smap_resource *r = form->resources; r < form->resources + form->resource_count; r++) {
+        if (r->kind == SMAP_RESOURCE_TEXTURE)
+            EFC_ARENA_PUSH(arena, *all, (input){r->name, 0, r->array_count ? r->array_count : 1, false, r});
+        for (uint32_t i = 0; r->kind <= SMAP_RESOURCE_PUSH_CONSTANTS && i < r->member_count; i++) {
+            const smap_uniform *u = &r->members[i];
+            EFC_ARENA_PUSH(arena, *all,
+                           (input){u->name, u->rows * u->columns, u->array_count ? u->array_count : 1,
+                                   u->scalar == SMAP_SCALAR_INT || u->scalar == SMAP_SCALAR_UINT, NULL});
+        }
+    }
+    for (const smap_attribute *a = form->inputs; a < form->inputs + form->input_count; a++) {
+        const char *numbered = efc_arena_printf(arena, "%s%u", a->semantic, a->semantic_index);
+        EFC_ARENA_PUSH(arena, *all, (input){numbered, 4, 1, false, NULL});
+        if (a->semantic_index == 0)
+            EFC_ARENA_PUSH(arena, *all, (input){a->semantic, 4, 1, false, NULL});
+    }
+}
+
+/* Those of every variant, so that a name which this variant drops is no error. */
+static inputs list_inputs(efc_scene *scene)
+{
+    static const smap_resource plain_texture = {.dimension = SMAP_DIMENSION_2D};
+    efc_arena *arena = &scene->args->arena;
+    efc_archive *archive = scene->archive;
+    const smap_effect *effect = scene->effect;
+    inputs all = {0};
+    for (const smap_pass *pass = effect->passes; pass < effect->passes + effect->pass_count; pass++) {
+        efc_pass_space space = efc_archive_space(archive, pass);
+        for (size_t i = 0; pass->target_mask && i < space.shaders.count; i++)
+            efc_archive_form(archive, space.shaders.items[i].shader, __builtin_ctz(pass->target_mask));
+        efc_pass_space_free(&space);
+    }
+    for (size_t i = 0; i < archive->forms.count; i++)
+        add_form(arena, &all, archive->forms.items[i]);
+    for (uint32_t i = 0; i < effect->property_count; i++)
+        EFC_ARENA_PUSH(
+            arena, all,
+            (input){effect->properties[i].name, effect->properties[i].value_count, 1, false, NULL});
+    for (uint32_t i = 0; i < effect->texture_count; i++)
+        EFC_ARENA_PUSH(arena, all, (input){effect->textures[i].name, 0, 1, false, &plain_texture});
+    return all;
+}
+
+/* How many elements of an input a name such as "a" or "a[2]" reaches. */
+static uint32_t elements_reached(const input *candidate, const char *name)
+{
+    if (!efc_starts_with(name, candidate->name))
+        return 0;
+    const char *rest = name + strlen(candidate->name);
+    size_t width = *rest == '[' ? strspn(rest + 1, "0123456789") : 0;
+    if (*rest && (!width || strcmp(rest + 1 + width, "]") != 0))
+        return 0;
+    unsigned long long first = *rest ? strtoull(rest + 1, NULL, 10) : 0;
+    return first < candidate->element_count ? candidate->element_count - (uint32_t)first : 0;
+}
+
+/* Finds the first input of a kind with this name, and the most numbers that any such has room for. */
+static const input *find_input(efc_scene *scene, inputs all, const char *name, bool is_texture,
+                               uint32_t *room)
+{
+    efc_arena *arena = &scene->args->arena;
+    efc_strings others = {0};
+    const input *found = NULL;
+    *room = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        if ((all.items[i].texture != NULL) != is_texture)
+            continue;
+        uint32_t elements = elements_reached(&all.items[i], name);
+        found = found || !elements ? found : &all.items[i];
+        *room = elements * all.items[i].element_size > *room ? elements * all.items[i].element_size : *room;
+        EFC_ARENA_PUSH(arena, others, all.items[i].name);
+    }
+    const char *nearest = found ? NULL : efc_text_nearest(name, others.items, others.count);
+    if (!found)
+        efc_fail(&scene->args->diags, scene->archive->path, "effect '%s' has no %s '%s'%s",
+                 scene->effect->name, is_texture ? "texture" : "uniform", name,
+                 nearest ? efc_arena_printf(arena, "; did you mean '%s'?", nearest) : "");
+    return found;
+}
+
+/* ---- Setting ---- */
+
+static bool set_numbers(efc_scene *scene, inputs all, const char *setting)
+{
+    efc_arena *arena = &scene->args->arena;
+    const char *text, *name = split(arena, setting, &text);
+    double *numbers;
+    uint32_t count, room;
+    efc_parse_numbers(arena, text, &numbers, &count);
+    const input *found = find_input(scene, all, name, false, &room);
+    if (!found)
+        return false;
+    if (count > room)
+        return efc_fail(&scene->args->diags, scene->archive->path,
+                        "--set gives %u numbers to '%s', which holds %u", count, name, room);
+    float *floats = EFC_NEW(arena, float, count);
+    int32_t *integers = EFC_NEW(arena, int32_t, count);
+    bool as_integers = found->is_integer; /* a float would lose the low bits of large ones */
+    for (uint32_t i = 0; i < count; i++) {
+        as_integers &= numbers[i] == floor(numbers[i]) && numbers[i] >= INT32_MIN && numbers[i] <= UINT32_MAX;
+        floats[i] = (float)numbers[i];
+        integers[i] = as_integers ? (int32_t)(int64_t)numbers[i] : 0;
+    }
+    return as_integers ? smd_set_ints(scene->params, name, integers, count)
+                       : smd_set_floats(scene->params, name, floats, count);
+}
+
+/* A cube's image is one square for every face, or six in a row or a column. Returns them in a column. */
+static efc_image stack_faces(efc_arena *arena, efc_image image)
+{
+    bool is_row = image.width == 6 * image.height;
+    if (!is_row && image.width != image.height)
+        return image;
+    uint32_t side = image.height;
+    efc_image faces = efc_image_new(arena, side, 6 * side);
+    for (uint32_t y = 0; y < faces.height; y++)
+        memcpy(efc_image_at(faces, 0, y), efc_image_at(image, is_row ? y / side * side : 0, y % side),
+               (size_t)side * 4);
+    return faces;
+}
+
+/* Depths and integers come from the red channel. */
+static smd_format convert(efc_image image, const smap_resource *texture)
+{
+    if (!texture->comparison && texture->scalar != SMAP_SCALAR_UINT)
+        return SMD_FORMAT_RGBA8;
+    for (uint8_t *texel = image.pixels; texel < image.pixels + efc_image_size(image); texel += 4) {
+        float depth = (float)texel[0] / 255;
+        uint32_t integer = texel[0];
+        memcpy(texel, texture->comparison ? (void *)&depth : &integer, 4);
+    }
+    return texture->comparison ? SMD_FORMAT_DEPTH : SMD_FORMAT_R32UI;
+}
+
+static bool set_texture(efc_scene *scene, inputs all, const char *setting)
+{
+    efc_args *args = scene->args;
+    const char *path, *name = split(&args->arena, setting, &path);
+    efc_image image;
+    const input *found = find_input(scene, all, name, true, &(uint32_t){0});
+    if (!found || !efc_image_read(&args->arena, path, &image, &args->diags))
+        return false;
+    smd_texture_desc desc = {
+        .dimension = found->texture->dimension,
+        .width = image.width,
+        .height = image.height,
+        .layers = found->texture->arrayed,
+        .sampling = {.filter = SMAP_FILTER_POINT, .wrap_u = SMAP_WRAP_CLAMP, .wrap_v = SMAP_WRAP_CLAMP}};
+    if (desc.dimension == SMAP_DIMENSION_CUBE) {
+        image = stack_faces(&args->arena, image);
+        if (image.height != 6 * image.width)
+            return efc_fail(&args->diags, path,
+                            "'%s' is a cube: give one square, or six in a row or a column", name);
+        desc.width = desc.height = image.width;
+    }
+    desc.format = convert(image, found->texture);
+    desc.pixels = image.pixels;
+    smd_texture *texture = smd_texture_create(scene->context, &desc);
+    return texture && smd_set_texture(scene->params, name, texture);
+}
+
+static bool set_keywords(efc_scene *scene)
+{
+    efc_args *args = scene->args;
+    const smap_effect *effect = scene->effect;
+    efc_strings keywords = efc_args_list(args, "--keywords");
+    for (const smap_pass *pass = effect->passes; pass < effect->passes + effect->pass_count; pass++)
+        if (efc_scene_draws_pass(scene, pass) &&
+            smap_key_resolve(pass, keywords.items, keywords.count, &(smap_key){0}) ==
+                SMAP_ERROR_CONFLICTING_KEYWORDS)
+            return efc_fail(&args->diags, scene->archive->path, "effect '%s' has no variant [%s]: %s",
+                            effect->name, efc_args_value(args, "--keywords"),
+                            smap_result_string(SMAP_ERROR_CONFLICTING_KEYWORDS));
+    for (size_t i = 0; i < keywords.count; i++) {
+        bool known = false;
+        for (uint32_t p = 0; p < effect->pass_count; p++) {
+            smap_key key = UINT64_MAX, zero = 0;
+            smap_key_resolve(&effect->passes[p], &keywords.items[i], 1, &zero);
+            known |= smap_key_resolve(&effect->passes[p], &keywords.items[i], 1, &key) != SMAP_OK ||
+                     key != UINT64_MAX || zero;
+            for (uint32_t a = 0; a < effect->passes[p].axis_count; a++)
+                known |= strcmp(effect->passes[p].axes[a].keywords[0], keywords.items[i]) == 0;
+        }
+        if (!known)
+            efc_report(&args->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
+                       "effect '%s' has no keyword '%s'", effect->name, keywords.items[i]);
+        if (!smd_set_keyword(scene->params, keywords.items[i], true))
+            return false;
+    }
+    return true;
+}
+
+bool efc_values_apply(efc_scene *scene)
+{
+    efc_strings sets = efc_args_values(scene->args, "--set"),
+                textures = efc_args_values(scene->args, "--texture");
+    inputs all = sets.count || textures.count ? list_inputs(scene) : (inputs){0};
+    bool ok = set_keywords(scene);
+    for (size_t i = 0; i < sets.count; i++)
+        ok &= set_numbers(scene, all, sets.items[i]);
+    for (size_t i = 0; i < textures.count; i++)
+        ok &= set_texture(scene, all, textures.items[i]);
+    return ok;
+}
