@@ -6,14 +6,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum {
-    LAST_SET = 31,
-    LAST_BINDING = 65535,
-    LAST_LOCATION = 63,
-    LAST_MSL_INDEX = 127,
-    LAST_MSL_BUFFER = 30,
-    MOST_PINS = 4096
-};
+enum { LAST_SET = 31, LAST_BINDING = 65535, LAST_LOCATION = 63, LAST_MSL_INDEX = 127, LAST_MSL_BUFFER = 30 };
 
 static uint32_t read_slot(efc_document *doc, const cJSON *node, int64_t last, uint32_t otherwise)
 {
@@ -66,17 +59,6 @@ static void read_vertex_input(efc_document *doc, const cJSON *node, efc_binding_
     EFC_ARENA_PUSH(doc->reading->arena, model->vertex_inputs, pin);
 }
 
-static void read_pins(efc_document *doc, const cJSON *object, efc_binding_model *model,
-                      void (*read_pin)(efc_document *, const cJSON *, efc_binding_model *))
-{
-    if (cJSON_GetArraySize(object) > MOST_PINS) {
-        efc_document_error(doc, object, "there are more pins than the limit of %d", MOST_PINS);
-        return;
-    }
-    for (const cJSON *member = efc_json_members(doc, object); member; member = member->next)
-        read_pin(doc, member, model);
-}
-
 static void reject_overlaps(efc_document *doc, const cJSON *object, const efc_binding_model *model)
 {
     efc_table owners = {0};
@@ -106,8 +88,11 @@ void efc_json_bindings(efc_document *doc, const cJSON *object, efc_binding_model
     static const char *const registers[] = {"b", "t", "s", "u"};
     if (!efc_json_object(doc, object, "resources vertexInputs shifts reservedMslBuffers"))
         return;
-    read_pins(doc, efc_json_get(object, "resources"), model, read_resource);
-    read_pins(doc, efc_json_get(object, "vertexInputs"), model, read_vertex_input);
+    const cJSON *pin = efc_json_members(doc, efc_json_bounded(doc, object, "resources"));
+    for (; pin; pin = pin->next)
+        read_resource(doc, pin, model);
+    for (pin = efc_json_members(doc, efc_json_bounded(doc, object, "vertexInputs")); pin; pin = pin->next)
+        read_vertex_input(doc, pin, model);
     reject_overlaps(doc, object, model);
 
     const cJSON *shifts = efc_json_get(object, "shifts");

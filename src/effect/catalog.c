@@ -93,8 +93,7 @@ bool efc_catalog_load(efc_catalog *catalog, const efc_project *project, efc_sour
                            .dependencies = &catalog->dependencies};
     efc_inputs inputs;
     efc_inputs_find(&inputs, &library.loading.reading, &project->inputs);
-    for (size_t i = 0; i < inputs.effects.count; i++)
-        efc_library_add(&library, &inputs.effects.items[i]);
+    efc_library_add(&library, inputs.effects.items, inputs.effects.count);
     efc_materials_load(&library, &inputs);
     for (size_t i = 0; i < project->variant_lists.count; i++)
         efc_list_load(&library, project->variant_lists.items[i]);

@@ -148,7 +148,12 @@ static bool scan(scanner *s)
     bool after_value = false;
     int depth = 0;
     for (char c; (c = *s->next) != '\0';) {
-        if ((unsigned char)c <= ' ') {
+        if (c == ' ') {
+            while (*++s->next == ' ')
+                ;
+            continue;
+        }
+        if ((unsigned char)c < ' ') {
             blank_until(s, s->next + 1);
             continue;
         }
@@ -231,6 +236,8 @@ static int number_nodes(efc_document *doc, cJSON *node, int index)
 
 bool efc_document_parse(efc_document *doc)
 {
+    if (doc->root)
+        return !doc->failed;
     efc_buf strict = {0};
     efc_buf_append(&strict, doc->text.data, doc->text.size);
     const char *stop = strict.data;
@@ -258,11 +265,16 @@ const char *efc_document_read(efc_document *doc, efc_reading *reading, const cha
     return text.data ? NULL : "there is no such built-in file";
 }
 
+bool efc_document_finish(efc_document *doc, const char *failure)
+{
+    doc->failed |= failure != NULL;
+    return failure ? efc_fail(doc->reading->diags, doc->file, "cannot read it: %s", failure)
+                   : efc_document_parse(doc);
+}
+
 bool efc_document_load(efc_document *doc, efc_reading *reading, const char *file)
 {
-    const char *cause = efc_document_read(doc, reading, file);
-    doc->failed = cause != NULL;
-    return cause ? efc_fail(reading->diags, file, "cannot read it: %s", cause) : efc_document_parse(doc);
+    return efc_document_finish(doc, efc_document_read(doc, reading, file));
 }
 
 void efc_document_free(efc_document *doc)

@@ -35,9 +35,11 @@ static inline bool efc_is_builtin_path(const char *path)
 
 /* Starts a document and fills its `text`. Returns NULL, or the cause of a failure, unreported. */
 const char *efc_document_read(efc_document *doc, efc_reading *reading, const char *file);
-/* Parses `text`, which must be one object. Comments and trailing commas are allowed. */
+/* Parses `text`, unless that is done. It must be one object; comments and trailing commas are allowed. */
 bool efc_document_parse(efc_document *doc);
-/* Both of these, reporting any failure. */
+/* Reports the result of efc_document_read if it is a failure, and else parses. */
+bool efc_document_finish(efc_document *doc, const char *failure);
+/* Reads and finishes. */
 bool efc_document_load(efc_document *doc, efc_reading *reading, const char *file);
 /* Needed whatever the result. */
 void efc_document_free(efc_document *doc);

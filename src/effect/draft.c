@@ -156,7 +156,7 @@ static void read_layer(efc_document *doc, efc_draft *draft)
         draft->render_queue = (int32_t)queue;
     if (surface)
         draft->surface = efc_json_shader_path(doc, surface);
-    for (const cJSON *preset = efc_json_members(doc, efc_json_get(root, "presets")); preset;
+    for (const cJSON *preset = efc_json_members(doc, efc_json_bounded(doc, root, "presets")); preset;
          preset = preset->next)
         EFC_ARENA_PUSH(doc->reading->arena, draft->presets, (efc_excerpt){doc, preset});
 

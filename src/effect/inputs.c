@@ -48,6 +48,8 @@ static void add_file(search *s, efc_input input)
     input.root = s->root;
     if (!*efc_path_name(input.name))
         efc_input_skip(s->reading->diags, &input, "it has no name before its extension");
+    else if (strpbrk(input.name, "\t\r\n\033"))
+        efc_fail(s->reading->diags, input.path, "a name cannot hold a tab, a line break or an escape");
     else if (efc_ends_with_any_case(input.path, MATERIAL_EXTENSION))
         EFC_ARENA_PUSH(s->reading->arena, s->inputs->materials, input);
     else
@@ -74,17 +76,29 @@ static bool is_ignored(const char *name)
            efc_starts_with(name, ".#");
 }
 
+/* Ours among them, which may be large and which every build changes. */
+static bool is_cache(const efc_folder_entries *entries)
+{
+    for (size_t i = 0; i < entries->count; i++)
+        if (strcmp(entries->items[i].name, "CACHEDIR.TAG") == 0)
+            return true;
+    return false;
+}
+
 static void search_folder(search *s, const char *folder)
 {
     efc_arena *arena = s->reading->arena, scratch = {0};
     uint32_t count = (uint32_t)s->folders_seen.count;
     if (efc_table_add(&s->folders_seen, efc_file_identity(folder), count) != count)
         return;
-    EFC_ARENA_PUSH(arena, s->inputs->folders, folder);
     efc_folder_entries entries = {0};
     int error = efc_folder_read(&scratch, folder, &entries);
     if (error)
         efc_fail(s->reading->diags, folder, "cannot list this folder: %s", strerror(error));
+    if (is_cache(&entries))
+        entries.count = 0;
+    else
+        EFC_ARENA_PUSH(arena, s->inputs->folders, folder);
     for (size_t i = 0; i < entries.count; i++) {
         const efc_folder_entry *entry = &entries.items[i];
         if (is_ignored(entry->name))

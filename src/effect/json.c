@@ -45,6 +45,16 @@ const cJSON *efc_json_require(efc_document *doc, const cJSON *object, const char
     return value;
 }
 
+const cJSON *efc_json_bounded(efc_document *doc, const cJSON *object, const char *key)
+{
+    enum { MOST_ENTRIES = 1024 };
+    const cJSON *value = efc_json_get(object, key);
+    if (cJSON_GetArraySize(value) <= MOST_ENTRIES)
+        return value;
+    efc_document_error(doc, value, "\"%s\" has more entries than the limit of %d", key, MOST_ENTRIES);
+    return NULL;
+}
+
 void efc_json_warn_unknown(efc_document *doc, const cJSON *member, const char *const *keys, size_t count)
 {
     if (strcmp(member->string, "comment") != 0 && !efc_starts_with(member->string, "//"))

@@ -27,6 +27,9 @@ const cJSON *efc_json_require(efc_document *doc, const cJSON *object, const char
 /* Whether it is an object. Warns of each key that is not among the space-separated `keys`. */
 bool efc_json_object(efc_document *doc, const cJSON *node, const char *keys);
 void efc_json_warn_unknown(efc_document *doc, const cJSON *member, const char *const *keys, size_t count);
+/* As efc_json_get, but more than 1024 entries are an error. It is for lists whose entries are compared
+ * with each other, or applied to every pass. */
+const cJSON *efc_json_bounded(efc_document *doc, const cJSON *object, const char *key);
 /* Reports that the value should be `what`, and returns false. */
 bool efc_json_expected(efc_document *doc, const cJSON *node, const char *what);
 

@@ -1,5 +1,6 @@
 #include "effect/library.h"
 
+#include "effect/batch.h"
 #include "effect/settings.h"
 
 #include <stdlib.h>
@@ -138,7 +139,7 @@ static bool expand(efc_library *library, const efc_draft *draft, efc_entry *entr
     return sound && read_presets(library, draft, effect);
 }
 
-static efc_entry *add_document(efc_library *library, const efc_input *input, efc_document *doc)
+static void add_entry(efc_library *library, const efc_input *input, efc_document *doc)
 {
     efc_arena *arena = library->loading.reading.arena;
     efc_entry *entry = EFC_NEW(arena, efc_entry, 1);
@@ -155,30 +156,29 @@ static efc_entry *add_document(efc_library *library, const efc_input *input, efc
         entry->state = EFC_ENTRY_ABSTRACT;
     else if (sound && expand(library, &draft, entry))
         entry->state = EFC_ENTRY_SOUND;
-    return entry;
 }
 
-efc_entry *efc_library_add(efc_library *library, const efc_input *input)
+static void use_document(void *user, const efc_input *input, efc_document *doc, const char *failure)
 {
-    efc_reading *reading = &library->loading.reading;
+    efc_library *library = user;
     efc_hash identity = efc_file_identity(input->path);
-    efc_entry *entry = entry_at(library, efc_table_get(&library->by_file, identity));
+    const efc_entry *entry = entry_at(library, efc_table_get(&library->by_file, identity));
     /* Inputs may overlap. Within one folder, though, a link to an effect is an effect of its own. */
-    if (entry && (entry->root != input->root || input->was_named))
-        return entry;
+    if (entry && entry->root != input->root)
+        return;
     if (!efc_is_builtin_path(input->path))
-        EFC_ARENA_PUSH(reading->arena, *library->dependencies, input->path);
-
-    efc_document doc;
-    if (efc_document_load(&doc, reading, input->path) && efc_is_compiled_effect(doc.root)) {
-        efc_input_skip(reading->diags, input, "it is a compiled effect, not a source");
-        entry = NULL;
-    } else {
-        efc_table_add(&library->by_file, identity, (uint32_t)library->entries.count);
-        entry = add_document(library, input, &doc);
+        EFC_ARENA_PUSH(doc->reading->arena, *library->dependencies, input->path);
+    if (efc_document_finish(doc, failure) && efc_is_compiled_effect(doc->root)) {
+        efc_input_skip(doc->reading->diags, input, "it is a compiled effect, not a source");
+        return;
     }
-    efc_document_free(&doc);
-    return entry;
+    efc_table_add(&library->by_file, identity, (uint32_t)library->entries.count);
+    add_entry(library, input, doc);
+}
+
+void efc_library_add(efc_library *library, const efc_input *inputs, size_t count)
+{
+    efc_batch_read(&library->loading.reading, inputs, count, use_document, library);
 }
 
 static bool same_text(efc_reading *reading, const char *a, const char *b)
@@ -199,7 +199,10 @@ efc_entry *efc_library_require(efc_library *library, const char *path)
     efc_entry *namesake = efc_is_builtin_path(path) ? efc_library_find(library, input.name) : NULL;
     if (namesake && same_text(&library->loading.reading, path, namesake->effect.file))
         return namesake;
-    return efc_library_add(library, &input);
+    efc_hash identity = efc_file_identity(path);
+    if (efc_table_get(&library->by_file, identity) == EFC_ABSENT)
+        efc_library_add(library, &input, 1);
+    return entry_at(library, efc_table_get(&library->by_file, identity));
 }
 
 void efc_library_free(efc_library *library)

@@ -35,11 +35,11 @@ typedef struct efc_library {
     efc_templates templates;
 } efc_library;
 
-/* Loads and expands an effect. NULL if the file is skipped. */
-efc_entry *efc_library_add(efc_library *library, const efc_input *input);
+/* Loads and expands effects. */
+void efc_library_add(efc_library *library, const efc_input *inputs, size_t count);
 /* By name or alias; NULL if there is none. */
 efc_entry *efc_library_find(const efc_library *library, const char *name);
-/* The entry for a file or a built-in effect, which is loaded unless it has been. */
+/* The entry for a file or a built-in effect, which is loaded unless it has been. NULL after an error. */
 efc_entry *efc_library_require(efc_library *library, const char *path);
 /* As efc_suggestion, among the effects' names. */
 const char *efc_library_suggestion(const efc_library *library, const char *name);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "effect/batch.h"
 #include "effect/paths.h"
 #include "effect/settings.h"
 
@@ -12,6 +13,7 @@ enum { FIRST_RENUMBERED_VERSION = 4 };
 typedef struct loader {
     efc_library *library;
     efc_arena *arena;
+    const efc_input *inputs;
     EFC_VEC(efc_entry *) resolved;
     efc_table by_reference; /* indices into `resolved` */
     efc_table by_name;      /* indices into the inputs */
@@ -177,7 +179,7 @@ static void read_material(loader *l, efc_document *doc, const efc_input *input)
         efc_json_settings(doc, root, &entry->effect, l->library->loading.sources,
                           version >= FIRST_RENUMBERED_VERSION ? EFC_NEW_NUMBERS : EFC_OLD_NUMBERS);
     material.name = input->name;
-    apply_presets(doc, efc_json_get(root, "preset"), &entry->effect, &material);
+    apply_presets(doc, efc_json_bounded(doc, root, "preset"), &entry->effect, &material);
     /* False cannot be told from unset once it is read. */
     efc_json_bool(doc, efc_json_get(root, "useInstance"), &material.use_instance);
     if (!doc->failed)
@@ -195,35 +197,32 @@ static const char *foreign_kind(const efc_buf *text, const char *read_failure)
 }
 
 /* Whether the name is free. Inputs may overlap, so a second path to the same file is no error. */
-static bool claim_name(loader *l, const efc_inputs *inputs, uint32_t index)
+static bool claim_name(loader *l, const efc_input *input)
 {
-    const efc_input *input = &inputs->materials.items[index];
     const efc_input *owner =
-        &inputs->materials.items[efc_table_add(&l->by_name, efc_hash_string(input->name), index)];
+        &l->inputs[efc_table_add(&l->by_name, efc_hash_string(input->name), (uint32_t)(input - l->inputs))];
     if (owner != input && !efc_hash_equal(efc_file_identity(owner->path), efc_file_identity(input->path)))
         efc_fail(l->library->loading.reading.diags, input->path,
                  "two materials are named \"%s\"; the other is %s", input->name, owner->path);
     return owner == input;
 }
 
+static void use_document(void *user, const efc_input *input, efc_document *doc, const char *failure)
+{
+    loader *l = user;
+    const char *kind = foreign_kind(&doc->text, failure);
+    EFC_ARENA_PUSH(l->arena, *l->library->dependencies, input->path);
+    if (kind)
+        efc_input_skip(doc->reading->diags, input, kind);
+    else if (claim_name(l, input) && efc_document_finish(doc, failure))
+        read_material(l, doc, input);
+}
+
 void efc_materials_load(efc_library *library, const efc_inputs *inputs)
 {
     efc_reading *reading = &library->loading.reading;
-    loader l = {.library = library, .arena = reading->arena};
-    for (uint32_t i = 0; i < inputs->materials.count; i++) {
-        const efc_input *input = &inputs->materials.items[i];
-        EFC_ARENA_PUSH(l.arena, *library->dependencies, input->path);
-        efc_document doc;
-        const char *failure = efc_document_read(&doc, reading, input->path),
-                   *kind = foreign_kind(&doc.text, failure);
-        if (kind)
-            efc_input_skip(reading->diags, input, kind);
-        else if (failure)
-            efc_fail(reading->diags, input->path, "cannot read it: %s", failure);
-        else if (claim_name(&l, inputs, i) && efc_document_parse(&doc))
-            read_material(&l, &doc, input);
-        efc_document_free(&doc);
-    }
+    loader l = {.library = library, .arena = reading->arena, .inputs = inputs->materials.items};
+    efc_batch_read(reading, l.inputs, inputs->materials.count, use_document, &l);
     efc_table_free(&l.by_reference);
     efc_table_free(&l.by_name);
 }

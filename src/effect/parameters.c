@@ -92,12 +92,12 @@ static void read_texture(efc_document *doc, const cJSON *entry, const char *name
 void efc_json_parameters(efc_document *doc, const cJSON *root, efc_parameters *parameters)
 {
     efc_table seen = {0};
-    const cJSON *list = efc_json_get(root, "shaderProperties");
+    const cJSON *list = efc_json_bounded(doc, root, "shaderProperties");
     const char *name;
     for (const cJSON *entry = efc_json_first(list); entry; entry = efc_json_next(list, entry))
         if ((name = read_name(doc, entry, "key type default keyword", &seen)) != NULL)
             read_property(doc, entry, name, parameters);
-    list = efc_json_get(root, "textures");
+    list = efc_json_bounded(doc, root, "textures");
     for (const cJSON *entry = efc_json_first(list); entry; entry = efc_json_next(list, entry))
         if ((name = read_name(doc, entry, "key type default " EFC_SAMPLING_KEYS, &seen)) != NULL)
             read_texture(doc, entry, name, parameters);

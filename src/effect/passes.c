@@ -164,9 +164,9 @@ static void add_flag(expansion *x, efc_phrase name)
 
 static void add_rules(expansion *x, const efc_rules *rules)
 {
-    for (size_t i = 0; i < rules->groups.count; i++)
+    for (size_t i = 0; i < rules->groups.count && !x->failed; i++)
         add_axis(x, &rules->groups.items[i]);
-    for (size_t i = 0; i < rules->flags.count; i++)
+    for (size_t i = 0; i < rules->flags.count && !x->failed; i++)
         add_flag(x, rules->flags.items[i]);
     for (size_t i = 0; i < rules->skips.count; i++)
         EFC_ARENA_PUSH(x->arena, x->pass->skips, rules->skips.items[i]);
@@ -209,7 +209,7 @@ static void add_named_factory(expansion *x, efc_phrase name)
 
 static void add_factories(expansion *x, const efc_factories *factories)
 {
-    for (size_t i = 0; i < factories->count; i++) {
+    for (size_t i = 0; i < factories->count && !x->failed; i++) {
         const efc_factory *factory = &factories->items[i];
         if (factory->member.keyword)
             add_declared_factory(x, factory, factory->name.at);

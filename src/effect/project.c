@@ -81,11 +81,6 @@ static void read_limit(efc_document *doc, const cJSON *node, efc_project *projec
 /* A profile's limit on a macro replaces the project's. */
 static void read_limits(efc_document *doc, const cJSON *object, efc_project *project)
 {
-    enum { MOST_LIMITS = 1024 };
-    if (cJSON_GetArraySize(object) > MOST_LIMITS) {
-        efc_document_error(doc, object, "\"axes\" has more entries than the limit of %d", MOST_LIMITS);
-        return;
-    }
     size_t kept = 0;
     for (size_t i = 0; i < project->limits.count; i++)
         if (!efc_json_get(object, project->limits.items[i].macro.text))
@@ -155,15 +150,15 @@ static void read_settings(efc_document *doc, const cJSON *object, const efc_requ
     const char *output = efc_json_path(doc, efc_json_get(object, "output"));
     project->output = output ? output : project->output;
     efc_json_targets(doc, efc_json_get(object, "targets"), &project->target_mask);
-    efc_json_defines(doc, efc_json_get(object, "defines"), &project->defines);
+    efc_json_defines(doc, efc_json_bounded(doc, object, "defines"), &project->defines);
     efc_json_target_defines(doc, efc_json_get(object, "targetDefines"), project->target_defines);
-    efc_json_phrases(doc, efc_json_get(object, "skipVariants"), &project->skips);
+    efc_json_phrases(doc, efc_json_bounded(doc, object, "skipVariants"), &project->skips);
     read_conventions(doc, object, project);
     read_cache(doc, efc_json_get(object, "cache"), &project->cache);
     read_budgets(doc, efc_json_get(object, "budgets"), project);
-    read_limits(doc, efc_json_get(object, "axes"), project);
-    read_flags(doc, efc_json_get(object, "compileFlags"), project);
-    read_factories(doc, efc_json_get(object, "vertexFactories"), project);
+    read_limits(doc, efc_json_bounded(doc, object, "axes"), project);
+    read_flags(doc, efc_json_bounded(doc, object, "compileFlags"), project);
+    read_factories(doc, efc_json_bounded(doc, object, "vertexFactories"), project);
     efc_json_bindings(doc, efc_json_get(object, "bindings"), &project->bindings);
 }
 

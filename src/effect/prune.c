@@ -122,7 +122,7 @@ static void apply_own_list(pruning *p)
 {
     efc_pass *pass = p->pass;
     efc_listing listing = {0};
-    for (size_t i = 0; i < pass->listed.count; i++) {
+    for (size_t i = 0; i < pass->listed.count && !p->failed; i++) {
         efc_phrase set = pass->listed.items[i];
         efc_selection selection = efc_keywords_select(pass, set.text);
         const char *unknown = efc_arena_copy(p->arena, selection.unknown.data, selection.unknown.size);
@@ -196,10 +196,10 @@ static void apply_conditions(pruning *p)
     for (size_t i = 0; i < project->limits.count; i++)
         apply_limit(p, &project->limits.items[i]);
     /* "QUALITY < 1" would otherwise remove all of a pass that has no QUALITY. */
-    for (size_t i = 0; i < project->skips.count; i++)
+    for (size_t i = 0; i < project->skips.count && !p->failed; i++)
         if (concerns(p->pass, project->skips.items[i].text))
             apply_skip(p, project->skips.items[i]);
-    for (size_t i = 0; i < p->pass->skips.count; i++) {
+    for (size_t i = 0; i < p->pass->skips.count && !p->failed; i++) {
         warn_of_slips(p, p->pass->skips.items[i]);
         apply_skip(p, p->pass->skips.items[i]);
     }

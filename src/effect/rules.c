@@ -59,7 +59,7 @@ static bool parse_keyword(efc_document *doc, const cJSON *node, const char *text
 
 static void read_member_details(efc_document *doc, const cJSON *object, efc_member *member)
 {
-    const cJSON *node = efc_json_get(object, "defines");
+    const cJSON *node = efc_json_bounded(doc, object, "defines");
     efc_defines more = {0};
     efc_json_defines(doc, node, &more);
     for (size_t i = 0; i < more.count; i++)
@@ -167,11 +167,11 @@ static void read_factories(efc_document *doc, const cJSON *list, efc_factories *
 
 void efc_json_rules(efc_document *doc, const cJSON *object, efc_rules *rules)
 {
-    efc_json_defines(doc, efc_json_get(object, "defines"), &rules->defines);
+    efc_json_defines(doc, efc_json_bounded(doc, object, "defines"), &rules->defines);
     efc_json_target_defines(doc, efc_json_get(object, "targetDefines"), rules->target_defines);
-    efc_json_groups(doc, efc_json_get(object, "multiCompile"), false, rules);
-    efc_json_groups(doc, efc_json_get(object, "shaderFeatures"), true, rules);
-    efc_json_phrases(doc, efc_json_get(object, "skipVariants"), &rules->skips);
-    efc_json_phrases(doc, efc_json_get(object, "compileFlags"), &rules->flags);
-    read_factories(doc, efc_json_get(object, "vertexFactories"), &rules->factories);
+    efc_json_groups(doc, efc_json_bounded(doc, object, "multiCompile"), false, rules);
+    efc_json_groups(doc, efc_json_bounded(doc, object, "shaderFeatures"), true, rules);
+    efc_json_phrases(doc, efc_json_bounded(doc, object, "skipVariants"), &rules->skips);
+    efc_json_phrases(doc, efc_json_bounded(doc, object, "compileFlags"), &rules->flags);
+    read_factories(doc, efc_json_bounded(doc, object, "vertexFactories"), &rules->factories);
 }
