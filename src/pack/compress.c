@@ -12,14 +12,16 @@
 #include <zstd.h>
 
 /* Part of every cache key: raise it with any change to what this file or the weave writes. */
-enum { PACKER_REVISION = 1 };
+enum { PACKER_REVISION = 2 };
 
 enum {
-    /* A fetch decodes a whole part and its base, so they are limited by their members' size. */
+    /* A fetch decodes a whole part and its base. That may cost this many times what the smallest
+     * member would alone, and FREE_COST more, since any frame takes some time to set up. */
     PART_GROWTH = 4,
-    BASE_GROWTH = 3,
-    SMALL_PART = 2048,
-    RECORD_PART = 32768, /* the same for reflection, whose forms are small and many */
+    FREE_COST = 1500,
+    COPIED_PER_COST = 64,
+    BASE_GROWTH = 3,     /* a base's size, over the mean of its samples' */
+    RECORD_PART = 32768, /* the text of a part of reflection, whose forms are small and many */
     LARGEST_PART = 1 << 20,
 
     FAMILY_SPACING = 64, /* one rank in this many starts a family */
@@ -28,10 +30,7 @@ enum {
     SAMPLE_MEMBERS = 6, /* from each */
 
     TRIAL_LEVEL = 1,
-    QUICK_LEVEL = 6,
-    BEST_LEVEL = 19,
-    BEST_LEVEL_GAIN =
-        16 /* the best level is worth its time once a weave stands for this many times its size */
+    LEVEL = 7 /* on a weave, level 19 saves a twentieth more and takes ten times as long */
 };
 
 typedef struct family {
@@ -191,8 +190,7 @@ static void weave_base(compressor *c, worker *w, family *f, const sample *s)
     size_t limit = BASE_GROWTH * total / (s->count ? s->count : 1);
     efc_weave_write_shared(&weave, s->sources, limit < LARGEST_PART ? limit : LARGEST_PART, &f->text);
     efc_weave_free(&weave);
-    compress(w, efc_buf_str(&f->text), (efc_str){0}, f->count >= BEST_LEVEL_GAIN ? BEST_LEVEL : QUICK_LEVEL,
-             &f->frame);
+    compress(w, efc_buf_str(&f->text), (efc_str){0}, LEVEL, &f->frame);
 }
 
 static bool read_base(family *f, efc_str entry)
@@ -216,7 +214,6 @@ static void make_base(void *user, size_t item, unsigned thread)
     sample s = sample_family(c->sections[f->section].blocks.items + f->first, f->count);
     efc_buf key_text = {0}, entry = {0};
     begin_key(&key_text, c, f, "base");
-    efc_write_u32(&key_text, f->count >= BEST_LEVEL_GAIN);
     for (uint32_t i = 0; i < s.count; i++) {
         efc_write_hash(&key_text, s.members[i]->blob.hash);
         efc_write_u32(&key_text, s.sources[i]);
@@ -238,25 +235,33 @@ static void make_base(void *user, size_t item, unsigned thread)
 /* ---- Blocks. Their parts are cached as: the member count, whether the base is used, the frame. ---- */
 
 typedef struct part {
-    uint32_t member_count, filled_count;
-    size_t total; /* of the members' sizes */
+    uint32_t member_count;
+    size_t smallest;   /* of the members that are not empty; 0 if there is none */
+    size_t next_trial; /* the size of the weave's text at which it could be too slow */
 } part;
 
-static size_t mean_size(part p)
+/* The time that it takes to decompress the content, in units of one compressed byte's. Repeats are
+ * nearly free, so it takes a trial to tell. */
+static size_t decoding_cost(worker *w, efc_str content, efc_str prefix)
 {
-    return p.total / (p.filled_count ? p.filled_count : 1);
+    compress(w, content, prefix, TRIAL_LEVEL, &w->frame);
+    return w->frame.size + content.size / COPIED_PER_COST;
+}
+
+/* What a fetch may cost, if the smallest member compresses as `typical` does. */
+static size_t allowed_cost(size_t smallest, size_t typical_size, size_t typical_cost)
+{
+    return PART_GROWTH * (size_t)((uint64_t)smallest * typical_cost / typical_size) + FREE_COST;
 }
 
 static bool base_helps(worker *w, const family *f, part p)
 {
-    if (f->text.size <= 1 || f->text.size > PART_GROWTH * mean_size(p) + SMALL_PART)
-        return false;
-    if (f->section < SMAP_SECTION_CODE)
-        return true;
-    compress(w, efc_buf_str(&w->woven), (efc_str){0}, TRIAL_LEVEL, &w->frame);
-    size_t alone = w->frame.size;
-    compress(w, efc_buf_str(&w->woven), efc_buf_str(&f->text), TRIAL_LEVEL, &w->frame);
-    return w->frame.size < alone - alone / 8;
+    if (f->text.size <= 1 || f->section < SMAP_SECTION_CODE)
+        return f->text.size > 1;
+    size_t alone = decoding_cost(w, efc_buf_str(&w->woven), (efc_str){0});
+    size_t based = decoding_cost(w, efc_buf_str(&w->woven), efc_buf_str(&f->text));
+    return based < alone - alone / 8 &&
+           based + f->frame.size <= allowed_cost(p.smallest, f->text.size, f->frame.size);
 }
 
 static void write_part(worker *w, const family *f, const efc_weave *weave, part p, efc_buf *parts)
@@ -264,22 +269,30 @@ static void write_part(worker *w, const family *f, const efc_weave *weave, part 
     efc_buf_truncate(&w->woven, 0);
     efc_weave_write(weave, p.member_count, &w->woven);
     bool based = base_helps(w, f, p);
-    int level = p.total >= BEST_LEVEL_GAIN * w->woven.size ? BEST_LEVEL : QUICK_LEVEL;
-    compress(w, efc_buf_str(&w->woven), based ? efc_buf_str(&f->text) : (efc_str){0}, level, &w->frame);
+    compress(w, efc_buf_str(&w->woven), based ? efc_buf_str(&f->text) : (efc_str){0}, LEVEL, &w->frame);
     efc_write_u32(parts, p.member_count);
     efc_write_u32(parts, based);
     efc_write_bytes(parts, efc_buf_str(&w->frame));
 }
 
-/* Whether the part would be too slow to fetch from, now that the weave has a member of `size` more. */
-static bool overflows(const efc_weave *weave, part p, size_t size)
+/* Whether a fetch from the part would be too slow, now that the weave has one more member. */
+static bool overflows(worker *w, const efc_weave *weave, part *p, efc_str member)
 {
-    if (!p.filled_count || !size)
+    if (!p->smallest || !member.size)
         return false;
-    if (weave->grain == EFC_GRAIN_RECORD)
-        return weave->text.size > RECORD_PART + mean_size(p);
-    size_t least = size * 2 < mean_size(p) ? size * 2 : mean_size(p);
-    return weave->text.size > PART_GROWTH * least + SMALL_PART || weave->text.size > LARGEST_PART + size;
+    if (weave->text.size > member.size + (weave->grain == EFC_GRAIN_RECORD ? RECORD_PART : LARGEST_PART))
+        return true;
+    size_t smallest = member.size < p->smallest ? member.size : p->smallest;
+    if (weave->grain == EFC_GRAIN_RECORD || weave->text.size <= PART_GROWTH * smallest + FREE_COST ||
+        (weave->text.size <= p->next_trial && smallest == p->smallest))
+        return false;
+    size_t member_cost = decoding_cost(w, member, (efc_str){0}) + 1;
+    size_t allowed = allowed_cost(smallest, member.size, member_cost);
+    size_t cost = decoding_cost(w, efc_buf_str(&weave->text), (efc_str){0});
+    if (cost > allowed)
+        return true;
+    p->next_trial = weave->text.size + (size_t)((uint64_t)(allowed - cost) * member.size / member_cost);
+    return false;
 }
 
 static void weave_block(compressor *c, worker *w, const job *j, efc_buf *parts)
@@ -291,15 +304,17 @@ static void weave_block(compressor *c, worker *w, const job *j, efc_buf *parts)
         bool full = p.member_count == SMAP_GROUP_SIZE;
         if (!full)
             efc_weave_add(&weave, bytes);
-        if (full || overflows(&weave, p, bytes.size)) {
+        if (full || overflows(w, &weave, &p, bytes)) {
             write_part(w, j->family, &weave, p, parts);
             efc_weave_free(&weave);
             efc_weave_add(&weave, bytes);
             p = (part){0};
         }
-        p = (part){p.member_count + 1, p.filled_count + (bytes.size > 0), p.total + bytes.size};
+        p.member_count++;
+        if (bytes.size && (!p.smallest || bytes.size < p.smallest))
+            p.smallest = bytes.size;
     }
-    if (p.filled_count)
+    if (p.smallest)
         write_part(w, j->family, &weave, p, parts);
     efc_weave_free(&weave);
 }

@@ -3,19 +3,28 @@
  * It is stored as decision diagrams, whose size follows the axes that matter. Walking one costs a
  * step for each axis, so loading also builds a jump table over the first axes that each diagram
  * tests, which are mostly all of them. One sum of terms, looked up by slices of the key, holds the
- * indices into all the tables. */
+ * indices into all the tables. Short keys get a flat table as well. */
 #include "internal.h"
 
 enum {
     JUMP_BITS = 15, /* a diagram's share of the sum */
     JUMP_MASK = (1 << JUMP_BITS) - 1,
     SMALL_JUMP_TABLE = 1024,
-    SLICE_BITS = 8,
-    MAX_SLICES = 15 /* any two neighbours have more than SLICE_BITS together */
+    FLAT_BITS = 12
 };
 
 /* Added by a slice whose bits name no keyword. The bits above it count all slices without overflow. */
 #define INVALID_TERM ((uint64_t)1 << (JUMP_BITS * SMAP_DIAGRAM_COUNT))
+
+/* In the flat table. No shader has this number. */
+#define NOT_BUILT SMAP_NODE
+
+/* Keeps a slower path out of line, so that the faster one saves no registers. */
+#ifdef __GNUC__
+#define APART __attribute__((noinline))
+#else
+#define APART
+#endif
 
 static const uint32_t *node_at(const smap_diagram *diagram, uint32_t ref)
 {
@@ -192,21 +201,87 @@ static void fill_terms(uint64_t *terms, const smap_axis *axes, const uint64_t *s
 static bool build_slices(const smap_pass *pass, struct smap_index *index, smap_arena *arena,
                          const uint64_t *strides)
 {
-    smap_slice *slices = smap_arena_alloc(
-        arena, pass->axis_count < MAX_SLICES ? pass->axis_count : MAX_SLICES, sizeof *slices);
-    index->slices = slices;
-    for (uint32_t first = 0, end = 0, shift = 0; slices && first < pass->axis_count; first = end) {
+    smap_slice *slice = index->slices;
+    for (uint32_t first = 0, end = 0, shift = 0; first < pass->axis_count; first = end) {
         uint32_t bits = 0;
-        while (end < pass->axis_count && bits + pass->axes[end].bits <= SLICE_BITS)
+        while (end < pass->axis_count && bits + pass->axes[end].bits <= SMAP_SLICE_BITS)
             bits += pass->axes[end++].bits;
         uint64_t *terms = smap_arena_alloc(arena, (size_t)1 << bits, sizeof *terms);
         if (!terms)
             return false;
         fill_terms(terms, pass->axes + first, strides + first, end - first);
-        slices[index->slice_count++] = (smap_slice){terms, shift, (1U << bits) - 1};
+        *slice++ = (smap_slice){terms, shift, (1U << bits) - 1};
         shift += bits;
     }
-    return slices != NULL;
+    return true;
+}
+
+/* ---- Finding ---- */
+
+static uint32_t walk(const smap_pass *pass, uint32_t which, uint32_t ref, smap_key key)
+{
+    while (ref & SMAP_NODE) {
+        const uint32_t *node = node_at(&pass->index->diagrams[which], ref);
+        ref = node[SMAP_NODE_CHILDREN + smap_key_member(&pass->axes[node[SMAP_NODE_AXIS]], key)];
+    }
+    return ref;
+}
+
+static uint32_t jump(const struct smap_index *index, uint32_t which, uint64_t sum)
+{
+    return index->jumps[which][sum >> (JUMP_BITS * which) & JUMP_MASK];
+}
+
+static APART smap_result find_by_walking(const smap_pass *pass, smap_key key, smap_variant *out, uint64_t sum)
+{
+    if (!walk(pass, SMAP_DIAGRAM_BUILT, jump(pass->index, SMAP_DIAGRAM_BUILT, sum), key))
+        return SMAP_ERROR_VARIANT_NOT_BUILT;
+    for (uint32_t s = 0; s < SMAP_STAGE_COUNT; s++)
+        out->shaders[s] = walk(pass, s, jump(pass->index, s, sum), key) - 1;
+    return SMAP_OK;
+}
+
+static APART smap_result find_by_jumping(const smap_pass *pass, smap_key key, smap_variant *out)
+{
+    const struct smap_index *index = pass->index;
+    uint64_t sum = 0;
+    for (const smap_slice *slice = index->slices; slice->terms; slice++)
+        sum += slice->terms[key >> slice->shift & slice->mask];
+    if (sum >= INVALID_TERM || key & index->unused_bits)
+        return SMAP_ERROR_VARIANT_NOT_BUILT;
+    uint32_t vs = jump(index, SMAP_STAGE_VS, sum), ps = jump(index, SMAP_STAGE_PS, sum),
+             cs = jump(index, SMAP_STAGE_CS, sum);
+    if (jump(index, SMAP_DIAGRAM_BUILT, sum) != 1 || (vs | ps | cs) & SMAP_NODE)
+        return find_by_walking(pass, key, out, sum);
+    *out = (smap_variant){{vs - 1, ps - 1, cs - 1}};
+    return SMAP_OK;
+}
+
+smap_result smap_variant_find(const smap_pass *pass, smap_key key, smap_variant *out)
+{
+    const struct smap_index *index = pass->index;
+    if (key >= index->flat_count)
+        return find_by_jumping(pass, key, out);
+    if (index->flat[key].shaders[0] == NOT_BUILT)
+        return SMAP_ERROR_VARIANT_NOT_BUILT;
+    *out = index->flat[key];
+    return SMAP_OK;
+}
+
+static bool build_flat_table(const smap_pass *pass, struct smap_index *index, smap_arena *arena)
+{
+    if (~index->unused_bits >> FLAT_BITS)
+        return true;
+    uint32_t count = (uint32_t)~index->unused_bits + 1;
+    smap_variant *flat = smap_arena_alloc(arena, count, sizeof *flat);
+    if (!flat)
+        return false;
+    for (uint32_t key = 0; key < count; key++)
+        if (find_by_jumping(pass, key, &flat[key]) != SMAP_OK)
+            flat[key].shaders[0] = NOT_BUILT;
+    index->flat = flat;
+    index->flat_count = count;
+    return true;
 }
 
 bool smap_index_read(smap_cursor in, smap_group_list groups, smap_arena *arena, smap_pass *pass)
@@ -229,34 +304,11 @@ bool smap_index_read(smap_cursor in, smap_group_list groups, smap_arena *arena, 
         if (!(index->jumps[d] = build_jumps(pass, d, arena, strides)))
             return false;
     }
-    return build_slices(pass, index, arena, strides) && count_variants(pass, index, arena);
+    return build_slices(pass, index, arena, strides) && build_flat_table(pass, index, arena) &&
+           count_variants(pass, index, arena);
 }
 
-/* ---- Lookups ---- */
-
-static uint32_t walk(const smap_pass *pass, uint32_t which, uint32_t ref, smap_key key)
-{
-    while (ref & SMAP_NODE) {
-        const uint32_t *node = node_at(&pass->index->diagrams[which], ref);
-        ref = node[SMAP_NODE_CHILDREN + smap_key_member(&pass->axes[node[SMAP_NODE_AXIS]], key)];
-    }
-    return ref;
-}
-
-smap_result smap_variant_find(const smap_pass *pass, smap_key key, smap_variant *out)
-{
-    const struct smap_index *index = pass->index;
-    uint64_t sum = 0;
-    for (const smap_slice *slice = index->slices, *end = slice + index->slice_count; slice < end; slice++)
-        sum += slice->terms[key >> slice->shift & slice->mask];
-    if (sum >= INVALID_TERM || key & index->unused_bits ||
-        !walk(pass, SMAP_DIAGRAM_BUILT,
-              index->jumps[SMAP_DIAGRAM_BUILT][sum >> (JUMP_BITS * SMAP_DIAGRAM_BUILT)], key))
-        return SMAP_ERROR_VARIANT_NOT_BUILT;
-    for (uint32_t s = 0; s < SMAP_STAGE_COUNT; s++)
-        out->shaders[s] = walk(pass, s, index->jumps[s][sum >> (JUMP_BITS * s) & JUMP_MASK], key) - 1;
-    return SMAP_OK;
-}
+/* ---- Listing, and falling back ---- */
 
 smap_result smap_variant_key(const smap_pass *pass, uint64_t number, smap_key *key)
 {

@@ -127,12 +127,16 @@ typedef struct smap_slice {
     uint32_t shift, mask;
 } smap_slice;
 
+/* Any two neighbouring slices have more than SMAP_SLICE_BITS together, which bounds their count. */
+enum { SMAP_SLICE_BITS = 8, SMAP_MAX_SLICES = 15 };
+
 struct smap_index {
+    const smap_variant *flat; /* by key */
+    uint64_t flat_count;
     smap_key unused_bits;
     /* Where each diagram stands once the first axes that it tests are decided; mostly at a value. */
     const uint32_t *jumps[SMAP_DIAGRAM_COUNT];
-    const smap_slice *slices;
-    uint32_t slice_count;
+    smap_slice slices[SMAP_MAX_SLICES + 1]; /* one with no terms ends them */
     smap_diagram diagrams[SMAP_DIAGRAM_COUNT];
     const uint64_t *counts; /* for each node of the built set, its variants over the axes from its own on */
     const smap_archive *map;
