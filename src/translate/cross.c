@@ -79,7 +79,9 @@ static void check_promised_names(efc_lowering *lowering, spvc_compiler compiler,
     for (size_t i = 0; i < lowering->promised.count; i++) {
         efc_promised_name promise = lowering->promised.items[i];
         uint32_t id = ids[promise.variable], storage = efc_ir_def(lowering->ir, promise.variable)->args[0];
-        if (!id || storage == SpvStorageClassPrivate)
+        bool frag_data = storage == SpvStorageClassOutput && lowering->target == SMAP_TARGET_ESSL100 &&
+                         lowering->job->interface->stage == SMAP_STAGE_PS;
+        if (!id || storage == SpvStorageClassPrivate || frag_data)
             continue;
         bool block = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
         const char *name = block ? spvc_compiler_get_remapped_declared_block_name(compiler, id)
