@@ -239,7 +239,7 @@ bool efc_document_parse(efc_document *doc)
     if (doc->root)
         return !doc->failed;
     efc_buf strict = {0};
-    efc_buf_append(&strict, doc->text.data, doc->text.size);
+    efc_buf_append(&strict, efc_buf_str(&doc->text).data, doc->text.size);
     const char *stop = strict.data;
     if (scan(&(scanner){doc, strict.data, strict.data, strict.data, 1})) {
         doc->root = cJSON_ParseWithLengthOpts(strict.data, strict.size + 1, &stop, true);

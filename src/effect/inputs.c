@@ -61,11 +61,8 @@ static const char *path_in(efc_arena *arena, const char *folder, const char *nam
 {
     if (strcmp(folder, ".") == 0 && !efc_is_builtin_path(name))
         return efc_arena_strdup(arena, name);
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder), rest = strlen(name) + 1;
-    char *path = EFC_NEW(arena, char, length + 1 + rest);
-    memcpy(path, folder, length);
-    path[length] = '/';
-    memcpy(path + length + 1, name, rest);
+    char *path = EFC_NEW(arena, char, strlen(folder) + strlen(name) + 2);
+    stpcpy(stpcpy(stpcpy(path, folder), strcmp(folder, "/") == 0 ? "" : "/"), name);
     return path;
 }
 

@@ -16,8 +16,8 @@ static const char *read_name(efc_document *doc, const cJSON *entry, const char *
 {
     const cJSON *node = efc_json_object(doc, entry, keys) ? efc_json_require(doc, entry, "key") : NULL;
     const char *name = efc_json_text(doc, node);
-    if (name &&
-        efc_table_add(seen, efc_hash_string(name), (uint32_t)node->valueint) != (uint32_t)node->valueint) {
+    uint32_t count = (uint32_t)seen->count;
+    if (name && efc_table_add(seen, efc_hash_string(name), count) != count) {
         efc_document_error(doc, node, "duplicate key \"%s\" among the properties and textures", name);
         return NULL;
     }

@@ -50,7 +50,7 @@ static bool parse_keyword(efc_document *doc, const cJSON *node, const char *text
             text);
     bool is_none = strcmp(define.name, "_") == 0 || strcmp(define.name, "__") == 0;
     *out = efc_member_of(arena, is_none ? "" : define.name);
-    if (!is_none && strchr(text, '=')) {
+    if (out->defines.count && strchr(text, '=')) {
         out->keyword = efc_arena_printf(arena, "%s=%s", define.name, define.value);
         out->defines.items[0] = define;
     }
@@ -123,7 +123,7 @@ static bool read_axis(efc_document *doc, const cJSON *node, efc_axis *axis)
         return efc_document_error(doc, node, "this axis has more members than the limit of %d",
                                   EFC_MAX_MEMBERS);
     for (const cJSON *item = node->child; item; item = item->next) {
-        efc_member member;
+        efc_member member = {.keyword = ""};
         if (name ? read_value(doc, item, name, &member) : read_member(doc, item, &member))
             add_member(doc, item, axis, member);
     }

@@ -131,8 +131,10 @@ static uint64_t count_with(efc_pass_space *space, uint32_t axis, uint32_t member
 efc_survey efc_survey_pass(efc_arena *arena, const smap_pass *pass, efc_pass_space *space)
 {
     efc_survey survey = {.pass = pass};
+    survey.charges.items = EFC_NEW(arena, efc_charge, space->shaders.count);
+    survey.charges.count = space->shaders.count;
     for (size_t i = 0; i < space->shaders.count; i++)
-        EFC_ARENA_PUSH(arena, survey.charges, (efc_charge){.shader = space->shaders.items[i].shader});
+        survey.charges.items[i].shader = space->shaders.items[i].shader;
     reaches built = find_reaches(&space->diagram, space->built);
     if (built.list.count)
         survey.built = built.list.items[0].box; /* the set's one value */

@@ -10,7 +10,8 @@ from effect_files import PS, archive, refusal, variants
 CLEAN = {
     "effectc.json": '{\n"inputs": ["fx"],\n"includeFolders": ["fx/lib"],\n"clipSpace": "native"\n}\n',
     "fx/e.effect": """{
-"shaderProperties": [{"key": "_A", "type": "Float", "default": [0.5]}, {"key": "_B", "type": "Vector2", "default": [1, 2]}],
+"shaderProperties": [{"key": "_A", "type": "Float", "default": [0.5]},
+  {"key": "_B", "type": "Vector2", "default": [1, 2]}],
 "textures": [{"key": "_T", "type": "Texture2D", "default": "white", "filter": "point"}],
 "passes": [{"vs": "lib/v.hlsl", "ps": "./lib/note.hlsl", "compileFlags": ["Fog"],
   "renderStates": {"blendOn": true, "blendSrc": "SRC_ALPHA"}}]

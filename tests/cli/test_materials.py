@@ -84,9 +84,9 @@ def test_a_material_as_the_editor_saves_it(work):
 # For each name, its number in the newer and in the older numbering.
 NUMBERS = {
     "blendDst": {"ZERO": (0, 1), "ONE": (1, 2), "SRC_COLOR": (2, 3), "ONE_MINUS_SRC_COLOR": (3, 4), "SRC_ALPHA": (4, 5),
-                 "ONE_MINUS_SRC_ALPHA": (5, 6), "DST_ALPHA": (6, 9), "ONE_MINUS_DST_ALPHA": (7, 10), "DST_COLOR": (8, 7),
-                 "ONE_MINUS_DST_COLOR": (9, 8), "SRC_ALPHA_SATURATE": (10, 11), "CONSTANT_COLOR": (11, 12),
-                 "ONE_MINUS_CONSTANT_COLOR": (12, 13), "CONSTANT_ALPHA": (None, 14),
+                 "ONE_MINUS_SRC_ALPHA": (5, 6), "DST_ALPHA": (6, 9), "ONE_MINUS_DST_ALPHA": (7, 10),
+                 "DST_COLOR": (8, 7), "ONE_MINUS_DST_COLOR": (9, 8), "SRC_ALPHA_SATURATE": (10, 11),
+                 "CONSTANT_COLOR": (11, 12), "ONE_MINUS_CONSTANT_COLOR": (12, 13), "CONSTANT_ALPHA": (None, 14),
                  "ONE_MINUS_CONSTANT_ALPHA": (None, 15)},
     "blendFunc": {"ADD": (0, 1), "SUBTRACT": (1, 2), "REVERSE_SUBTRACT": (2, 3), "MIN": (3, None), "MAX": (4, None)},
     "cullFace": {"NONE": (0, 1), "FRONT": (1, 2), "BACK": (2, 3)},

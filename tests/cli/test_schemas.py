@@ -59,7 +59,8 @@ def test_the_reader_knows_every_key_that_a_schema_has(work):
         "textures": [{**blank(effect["properties"]["textures"]["items"]), "key": "_T"}],
         "passes": [{**blank(parts["pass"]), "vs": "s.hlsl", "renderStates": blank(parts["renderStates"])}]})
     work.write("m.mat", {**blank(schema("material")), "effect": "e"})
-    work.write("effectc.json", {**blank(schema("project")), "bindings": blank(schema("project")["definitions"]["bindings"])})
+    project = schema("project")
+    work.write("effectc.json", {**blank(project), "bindings": blank(project["definitions"]["bindings"])})
     assert work.run("variants").stderr == ""
 
 
