@@ -211,7 +211,7 @@ static void reject_duplicate_keys(efc_document *doc, const cJSON *object)
     enum { FEW = 12 }; /* up to which comparing costs less than hashing */
     efc_table seen = {0};
     bool few = cJSON_GetArraySize(object) <= FEW;
-    for (const cJSON *member = object->child; member; member = member->next) {
+    for (const cJSON *member = object->child; member && member->string; member = member->next) {
         int first =
             few ? cJSON_GetObjectItemCaseSensitive(object, member->string)->valueint
                 : (int)efc_table_add(&seen, efc_hash_string(member->string), (uint32_t)member->valueint);
