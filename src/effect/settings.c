@@ -335,16 +335,20 @@ static void switch_keyword(const efc_pass *pass, const char *keyword, bool on, e
         choice->member[place.axis] = on ? (uint8_t)place.member : 0;
 }
 
+/* In the draw library's order: the effect's defaults, the material's values, then its keywords. */
 efc_choice efc_settings_choice(const efc_effect *effect, const efc_pass *pass, const smap_material *material)
 {
     efc_choice choice = {0};
+    const smap_property *declared = effect->description.properties;
+    for (uint32_t i = 0; i < effect->description.property_count; i++)
+        if (declared[i].keyword)
+            switch_keyword(pass, declared[i].keyword, declared[i].values[0] != 0, &choice);
     for (uint32_t i = 0; i < effect->description.property_count; i++) {
-        const smap_property *property = &effect->description.properties[i];
-        if (!property->keyword)
-            continue;
-        const smap_property *own = FIND(material->properties, material->property_count, property->name);
-        if ((own ? own : property)->values[0] != 0)
-            switch_keyword(pass, property->keyword, true, &choice);
+        const smap_property *own =
+            declared[i].keyword ? FIND(material->properties, material->property_count, declared[i].name)
+                                : NULL;
+        if (own)
+            switch_keyword(pass, declared[i].keyword, own->values[0] != 0, &choice);
     }
     for (uint32_t i = 0; i < material->keyword_count; i++)
         switch_keyword(pass, material->keywords[i].name, material->keywords[i].on, &choice);

@@ -133,6 +133,13 @@ def test_properties_and_presets_choose_features(work):
     assert built_sets(work, ".") == {"CLIP,Q=2,WET", "CLIP,Q=0"}
 
 
+def test_a_material_s_switch_beats_a_default_one_on_the_same_axis(work):
+    work.effect("e", PS, shaderFeatures=[["__", "A", "B"]], effect={"shaderProperties": [
+        {"key": "_A", "default": 0, "keyword": "A"}, {"key": "_B", "default": 1, "keyword": "B"}]})
+    work.write("m.mat", {"effect": "e", "shaderParams": {"_A": 1}})
+    assert built_sets(work, ".") == {"A"}
+
+
 def test_a_pass_lists_its_variants(work):
     work.effect("e", PS, multiCompile=switches("A", "B"), shaderFeatures=switches("F"),
                 variants=["", ["A", "F"], "B,*"], skipVariants="A && B")
