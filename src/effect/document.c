@@ -10,13 +10,17 @@ enum { DEEPEST_NESTING = 64, MOST_REPORTS = 50 };
 
 /* ---- Reports ---- */
 
+static bool ends_line(const char *c)
+{
+    return *c == '\n' || (*c == '\r' && c[1] != '\n');
+}
+
 static efc_mark mark_at(const efc_document *doc, size_t offset)
 {
     efc_mark mark = {(uint32_t)offset, 1, 1};
     for (size_t i = 0; i < offset; i++) {
-        bool ends_line = doc->text.data[i] == '\n';
-        mark.line += ends_line;
-        mark.column = ends_line ? 1 : mark.column + 1;
+        mark.line += ends_line(doc->text.data + i);
+        mark.column = ends_line(doc->text.data + i) ? 1 : mark.column + 1;
     }
     return mark;
 }
@@ -92,7 +96,7 @@ static void add_mark(scanner *s)
 static void blank_until(scanner *s, const char *end)
 {
     for (; s->next < end; *s->next++ = ' ') {
-        if (*s->next == '\n') {
+        if (ends_line(s->next)) {
             s->line++;
             s->line_start = s->next + 1;
         }
@@ -222,11 +226,23 @@ static void reject_duplicate_keys(efc_document *doc, const cJSON *object)
     efc_table_free(&seen);
 }
 
-/* Pairs nodes with marks. Returns the next mark's index. */
+/* No value here depends on the spaces around it. */
+static void trim(char *text)
+{
+    size_t start = strspn(text, " "), end = strlen(text);
+    while (end > start && text[end - 1] == ' ')
+        end--;
+    memmove(text, text + start, end - start);
+    text[end - start] = '\0';
+}
+
+/* Pairs nodes with marks, and tidies and checks them. Returns the next mark's index. */
 static int number_nodes(efc_document *doc, cJSON *node, int index)
 {
     node->valueint = index < (int)doc->marks.count ? index : (int)doc->marks.count - 1;
     index++;
+    if (node->valuestring)
+        trim(node->valuestring);
     for (cJSON *child = node->child; child; child = child->next)
         index = number_nodes(doc, child, index + (child->string != NULL));
     if (cJSON_IsObject(node))

@@ -148,6 +148,14 @@ const char *efc_json_token(efc_document *doc, const cJSON *node)
     return efc_arena_copy(doc->reading->arena, written, strspn(written, "0123456789+-.eE"));
 }
 
+const char *efc_json_axis_value(efc_document *doc, const cJSON *node)
+{
+    bool is_whole = node && cJSON_IsNumber(node) && fabs(node->valuedouble) <= INT32_MAX &&
+                    node->valuedouble == floor(node->valuedouble);
+    return is_whole ? efc_arena_printf(doc->reading->arena, "%d", (int)node->valuedouble)
+                    : efc_json_token(doc, node);
+}
+
 void efc_json_phrases(efc_document *doc, const cJSON *list, efc_phrases *out)
 {
     for (const cJSON *item = efc_json_first(list); item; item = efc_json_next(list, item)) {
@@ -168,7 +176,7 @@ static double number_of(const cJSON *node)
         return NAN;
     char *end;
     double number = strtod(node->valuestring, &end);
-    return end > node->valuestring && !end[strspn(end, " ")] ? number : NAN;
+    return end > node->valuestring && !*end ? number : NAN;
 }
 
 bool efc_json_bool(efc_document *doc, const cJSON *node, bool *out)

@@ -43,6 +43,8 @@ const cJSON *efc_json_next(const cJSON *list, const cJSON *item);
 const char *efc_json_text(efc_document *doc, const cJSON *node);
 /* The same, but a number or a boolean is spelled out as HLSL's preprocessor reads it. */
 const char *efc_json_token(efc_document *doc, const cJSON *node);
+/* The same, but 2.0 is 2: values of axes are matched as text, and some writers add the point. */
+const char *efc_json_axis_value(efc_document *doc, const cJSON *node);
 void efc_json_phrases(efc_document *doc, const cJSON *list, efc_phrases *out);
 /* A member's key, held to the same rules. */
 const char *efc_json_key(efc_document *doc, const cJSON *member);

@@ -114,6 +114,8 @@ void efc_list_load(efc_library *library, const char *file)
         if (*line && *line != '#' && efc_table_add(&seen, efc_hash_string(line), l.at.line) == l.at.line)
             read_line(&l, line);
     }
+    if (!failure && !seen.count)
+        efc_report(reading->diags, EFC_WARNING, (efc_location){.file = file}, "this list names no variant");
     efc_table_free(&seen);
     efc_buf_free(&text);
 }

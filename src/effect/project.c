@@ -71,7 +71,7 @@ static void read_limit(efc_document *doc, const cJSON *node, efc_project *projec
     for (const cJSON *item = efc_json_first(node); item; item = efc_json_next(node, item)) {
         limit.keeps_defined |= cJSON_IsTrue(item);
         limit.keeps_undefined |= cJSON_IsFalse(item);
-        const char *value = cJSON_IsBool(item) ? NULL : efc_json_token(doc, item);
+        const char *value = cJSON_IsBool(item) ? NULL : efc_json_axis_value(doc, item);
         if (value)
             EFC_ARENA_PUSH(&project->arena, limit.values, value);
     }

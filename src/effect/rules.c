@@ -88,7 +88,7 @@ static bool read_member(efc_document *doc, const cJSON *node, efc_member *out)
 /* Reads one of the `values` of an axis that has a `name`. */
 static bool read_value(efc_document *doc, const cJSON *node, const char *name, efc_member *out)
 {
-    const char *value = efc_json_token(doc, node);
+    const char *value = efc_json_axis_value(doc, node);
     return value &&
            parse_keyword(doc, node, efc_arena_printf(doc->reading->arena, "%s=%s", name, value), out);
 }

@@ -130,7 +130,7 @@ static const char *find_rival(const efc_effect *effect, const smap_keyword_setti
 static smap_keyword_setting interpret(reader *r, const cJSON *node, const char *name, const char *value)
 {
     const efc_effect *effect = r->effect;
-    bool on = strcmp(value, "0") != 0 && strcmp(value, "0.0") != 0 && strcmp(value, "false") != 0;
+    bool on = strcmp(value, "0") != 0 && strcmp(value, "false") != 0;
     const char *plain = efc_effect_keyword(effect, efc_str_of(name));
     if (plain && !strchr(plain, '='))
         return (smap_keyword_setting){plain, on};
@@ -169,7 +169,7 @@ static void read_keyword(reader *r, const cJSON *node, bool is_keyed, keyword_se
     if (is_keyed && strchr(text, '='))
         efc_json_bool(r->doc, node, &on);
     else if (is_keyed)
-        define.value = efc_json_token(r->doc, node);
+        define.value = efc_json_axis_value(r->doc, node);
     if (!on)
         EFC_ARENA_PUSH(r->arena, *settings, (smap_keyword_setting){text, false});
     else if (define.value)

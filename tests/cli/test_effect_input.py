@@ -38,6 +38,7 @@ HABITS = {
     "backslashes": lambda text: text.replace("/", "\\\\"),
     "single backslashes": lambda text: text.replace("/", "\\"),
     "letter case of enums": lambda text: re.sub(ENUMS, lambda match: match[0].swapcase(), text),
+    "spaces in values": lambda text: re.sub(r': "([^"]*)"', r': " \1 "', text),
     "bare numbers": lambda text: re.sub(r"\[([\d.]+)\]", r"\1", text),
     "quoted values": lambda text: text.replace("[2]", '"2"').replace("true", '"true"'),
     "key order": lambda text: json.dumps(json.loads(text, object_pairs_hook=lambda pairs: dict(pairs[::-1]))),

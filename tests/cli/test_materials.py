@@ -73,7 +73,7 @@ def test_render_states_and_their_defaults(work):
 def test_a_material_as_the_editor_saves_it(work):
     material = packed(work, shaderParams={"_Color": [1, 0, 0], "_Bright": "2", "_Hidden": [4]},
                       textures={"_MainTex": "Assets\\a.png"}, renderQueue=2450, useInstance=False, version=2,
-                      shaderDefinations={"THIN": True, "THICK": False, "Q": 2, "GLOW": 0, "USE_LIGHTING": True})
+                      shaderDefinations={"THIN": True, "THICK": False, "Q": 2.0, "GLOW": 0.0, "USE_LIGHTING": True})
     assert values(material) == {"_Color": [1, 0, 0, 0.25], "_Bright": [2], "_Hidden": [4]}
     assert material["textures"] == [{"name": "_MainTex", "dimension": "2D", "image": "Assets/a.png"}]
     assert material["keywords"] == {"THIN": True, "THICK": False, "Q=2": True, "GLOW": False, "USE_LIGHTING": True}

@@ -162,6 +162,8 @@ def test_stale_lines_of_a_log_are_warnings(work):
     done = work.run("variants", ".", "--variants", "play.log", "--json")
     assert json.loads(done.stdout)["variants"] == 1
     assert re.findall(r"^play.log:(\d): warning", done.stderr, re.M) == ["1", "2", "3", "4"]
+    work.write("play.log", "")
+    assert "names no variant" in work.run("variants", ".", "--variants", "play.log").stderr
     work.write("play.log", "\nnonsense\n")
     assert refusal(work, ".", "--variants", "play.log").startswith("play.log:2: error: a line should hold")
 
