@@ -114,28 +114,23 @@ static efc_ref drop(dropper *d, efc_ref ref)
                          result ? result : efc_diagram_node(d->diagram, axis, children));
 }
 
-/* Leaves *diagram with only the nodes of the result. */
-static efc_ref try_drop(efc_diagram *diagram, efc_ref ref, uint32_t axis)
+static efc_ref try_drop(efc_diagram *diagram, efc_ref ref, uint32_t axis, size_t step_limit)
 {
-    dropper d = {.diagram = diagram, .axis = axis, .step_limit = 4 * diagram->unique.count + 1024};
+    dropper d = {.diagram = diagram, .axis = axis, .step_limit = step_limit};
     efc_ref result = drop(&d, ref);
     efc_table_free(&d.done);
-    if (d.failed || diagram->too_large)
-        result = ref;
+    bool failed = d.failed || diagram->too_large;
     diagram->too_large = false;
-    efc_diagram fresh = efc_diagram_like(diagram);
-    result = efc_diagram_copy(&fresh, diagram, result);
-    efc_diagram_free(diagram);
-    *diagram = fresh;
-    return result;
+    return failed ? ref : result;
 }
 
 static efc_ref factor(efc_diagram *diagram, efc_ref ref, uint64_t pruned_axes)
 {
+    size_t step_limit = 4 * diagram->unique.count + 1024;
     for (uint32_t axis = 0; axis < diagram->axis_count; axis++)
         if (pruned_axes >> axis & 1)
-            ref = try_drop(diagram, ref, axis);
-    return pruned_axes ? try_drop(diagram, ref, SMAP_NONE) : ref;
+            ref = try_drop(diagram, ref, axis, step_limit);
+    return pruned_axes ? try_drop(diagram, ref, SMAP_NONE, step_limit) : ref;
 }
 
 /* ---- Writing. Axes and values are stored as steps from the last one, which repeat and so compress. ---- */

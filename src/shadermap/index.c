@@ -1,40 +1,5 @@
-/* A pass's variant index.
- *
- * It is stored as decision diagrams, whose size follows the axes that matter. Walking one costs a
- * step for each axis, so loading also builds a jump table over the first axes that each diagram
- * tests, which are mostly all of them. One sum of terms, looked up by slices of the key, holds the
- * indices into all the tables. Short keys get a flat table as well. */
+/* A pass's variant index as it is stored: decision diagrams, whose size follows the axes that matter. */
 #include "internal.h"
-
-enum {
-    JUMP_BITS = 15, /* a diagram's share of the sum */
-    JUMP_MASK = (1 << JUMP_BITS) - 1,
-    SMALL_JUMP_TABLE = 1024,
-    FLAT_BITS = 12
-};
-
-/* Added by a slice whose bits name no keyword. The bits above it count all slices without overflow. */
-#define INVALID_TERM ((uint64_t)1 << (JUMP_BITS * SMAP_DIAGRAM_COUNT))
-
-/* In the flat table. No shader has this number. */
-#define NOT_BUILT SMAP_NODE
-
-/* Keeps a slower path out of line, so that the faster one saves no registers. */
-#ifdef __GNUC__
-#define APART __attribute__((noinline))
-#else
-#define APART
-#endif
-
-static const uint32_t *node_at(const smap_diagram *diagram, uint32_t ref)
-{
-    return diagram->words + (ref - SMAP_NODE);
-}
-
-static uint32_t axis_of(const smap_pass *pass, const smap_diagram *diagram, uint32_t ref)
-{
-    return ref & SMAP_NODE ? node_at(diagram, ref)[SMAP_NODE_AXIS] : pass->axis_count;
-}
 
 /* ---- Reading ---- */
 
@@ -92,7 +57,7 @@ static bool read_diagram(diagram_reader r, const smap_pass *pass, smap_arena *ar
         words[used++] = axis;
         words[used++] = diagram->node_count;
         for (uint32_t m = 0; m < pass->axes[axis].keyword_count; m++)
-            if (axis_of(pass, diagram, words[used++] = read_ref(&r)) <= axis)
+            if (smap_axis_of(pass, diagram, words[used++] = read_ref(&r)) <= axis)
                 return false;
     }
     diagram->root = read_ref(&r);
@@ -120,7 +85,7 @@ static bool place_axes(smap_pass *pass, struct smap_index *index)
 static uint64_t count_at(const struct smap_index *index, uint32_t ref)
 {
     return ref & SMAP_NODE
-               ? index->counts[node_at(&index->diagrams[SMAP_DIAGRAM_BUILT], ref)[SMAP_NODE_NUMBER]]
+               ? index->counts[smap_node_at(&index->diagrams[SMAP_DIAGRAM_BUILT], ref)[SMAP_NODE_NUMBER]]
                : ref;
 }
 
@@ -128,7 +93,7 @@ static uint64_t count_at(const struct smap_index *index, uint32_t ref)
 static uint64_t count_from(const smap_pass *pass, uint32_t ref, uint32_t axis)
 {
     uint64_t count = count_at(pass->index, ref);
-    uint32_t end = axis_of(pass, &pass->index->diagrams[SMAP_DIAGRAM_BUILT], ref);
+    uint32_t end = smap_axis_of(pass, &pass->index->diagrams[SMAP_DIAGRAM_BUILT], ref);
     for (; count && axis < end; axis++) {
         uint32_t factor = pass->axes[axis].keyword_count;
         count = count >> 32 && count > UINT64_MAX / factor ? UINT64_MAX : count * factor;
@@ -153,137 +118,6 @@ static bool count_variants(smap_pass *pass, struct smap_index *index, smap_arena
     return true;
 }
 
-/* ---- Jump tables ---- */
-
-/* Builds one, and adds each axis's stride in it to `strides`. */
-static const uint32_t *build_jumps(const smap_pass *pass, uint32_t which, smap_arena *arena,
-                                   uint64_t *strides)
-{
-    const smap_diagram *diagram = &pass->index->diagrams[which];
-    uint64_t tested = 0;
-    for (uint32_t n = 0; n < diagram->node_count; n++)
-        tested |= (uint64_t)1 << diagram->words[diagram->nodes[n] + SMAP_NODE_AXIS];
-    uint32_t limit = diagram->node_count < JUMP_MASK / 16 ? diagram->node_count * 16 : JUMP_MASK + 1;
-    uint32_t size = 1, end = 0;
-    for (; end < pass->axis_count; end++) {
-        uint32_t grown = tested >> end & 1 ? size * pass->axes[end].keyword_count : size;
-        if (grown > limit && grown > SMALL_JUMP_TABLE)
-            break;
-        size = grown;
-    }
-
-    uint32_t *jumps = smap_arena_alloc(arena, size, sizeof *jumps);
-    if (!jumps)
-        return NULL;
-    jumps[0] = diagram->root;
-    for (uint32_t a = 0, stride = 1; a < end; a++) {
-        if (!(tested >> a & 1))
-            continue;
-        strides[a] += (uint64_t)stride << (JUMP_BITS * which);
-        for (uint32_t m = pass->axes[a].keyword_count; m-- > 0;)
-            for (uint32_t i = 0; i < stride; i++)
-                jumps[m * stride + i] = axis_of(pass, diagram, jumps[i]) == a
-                                            ? node_at(diagram, jumps[i])[SMAP_NODE_CHILDREN + m]
-                                            : jumps[i];
-        stride *= pass->axes[a].keyword_count;
-    }
-    return jumps;
-}
-
-static void fill_terms(uint64_t *terms, const smap_axis *axes, const uint64_t *strides, uint32_t axis_count)
-{
-    for (uint32_t a = 0, size = 1; a < axis_count; size <<= axes[a++].bits)
-        for (uint32_t m = 1; m < 1U << axes[a].bits; m++)
-            for (uint32_t i = 0; i < size; i++)
-                terms[m * size + i] = m < axes[a].keyword_count ? terms[i] + m * strides[a] : INVALID_TERM;
-}
-
-static bool build_slices(const smap_pass *pass, struct smap_index *index, smap_arena *arena,
-                         const uint64_t *strides)
-{
-    smap_slice *slice = index->slices;
-    for (uint32_t first = 0, end = 0, shift = 0; first < pass->axis_count; first = end) {
-        uint32_t bits = 0;
-        while (end < pass->axis_count && bits + pass->axes[end].bits <= SMAP_SLICE_BITS)
-            bits += pass->axes[end++].bits;
-        uint64_t *terms = smap_arena_alloc(arena, (size_t)1 << bits, sizeof *terms);
-        if (!terms)
-            return false;
-        fill_terms(terms, pass->axes + first, strides + first, end - first);
-        *slice++ = (smap_slice){terms, shift, (1U << bits) - 1};
-        shift += bits;
-    }
-    return true;
-}
-
-/* ---- Finding ---- */
-
-static uint32_t walk(const smap_pass *pass, uint32_t which, uint32_t ref, smap_key key)
-{
-    while (ref & SMAP_NODE) {
-        const uint32_t *node = node_at(&pass->index->diagrams[which], ref);
-        ref = node[SMAP_NODE_CHILDREN + smap_key_member(&pass->axes[node[SMAP_NODE_AXIS]], key)];
-    }
-    return ref;
-}
-
-static uint32_t jump(const struct smap_index *index, uint32_t which, uint64_t sum)
-{
-    return index->jumps[which][sum >> (JUMP_BITS * which) & JUMP_MASK];
-}
-
-static APART smap_result find_by_walking(const smap_pass *pass, smap_key key, smap_variant *out, uint64_t sum)
-{
-    if (!walk(pass, SMAP_DIAGRAM_BUILT, jump(pass->index, SMAP_DIAGRAM_BUILT, sum), key))
-        return SMAP_ERROR_VARIANT_NOT_BUILT;
-    for (uint32_t s = 0; s < SMAP_STAGE_COUNT; s++)
-        out->shaders[s] = walk(pass, s, jump(pass->index, s, sum), key) - 1;
-    return SMAP_OK;
-}
-
-static APART smap_result find_by_jumping(const smap_pass *pass, smap_key key, smap_variant *out)
-{
-    const struct smap_index *index = pass->index;
-    uint64_t sum = 0;
-    for (const smap_slice *slice = index->slices; slice->terms; slice++)
-        sum += slice->terms[key >> slice->shift & slice->mask];
-    if (sum >= INVALID_TERM || key & index->unused_bits)
-        return SMAP_ERROR_VARIANT_NOT_BUILT;
-    uint32_t vs = jump(index, SMAP_STAGE_VS, sum), ps = jump(index, SMAP_STAGE_PS, sum),
-             cs = jump(index, SMAP_STAGE_CS, sum);
-    if (jump(index, SMAP_DIAGRAM_BUILT, sum) != 1 || (vs | ps | cs) & SMAP_NODE)
-        return find_by_walking(pass, key, out, sum);
-    *out = (smap_variant){{vs - 1, ps - 1, cs - 1}};
-    return SMAP_OK;
-}
-
-smap_result smap_variant_find(const smap_pass *pass, smap_key key, smap_variant *out)
-{
-    const struct smap_index *index = pass->index;
-    if (key >= index->flat_count)
-        return find_by_jumping(pass, key, out);
-    if (index->flat[key].shaders[0] == NOT_BUILT)
-        return SMAP_ERROR_VARIANT_NOT_BUILT;
-    *out = index->flat[key];
-    return SMAP_OK;
-}
-
-static bool build_flat_table(const smap_pass *pass, struct smap_index *index, smap_arena *arena)
-{
-    if (~index->unused_bits >> FLAT_BITS)
-        return true;
-    uint32_t count = (uint32_t)~index->unused_bits + 1;
-    smap_variant *flat = smap_arena_alloc(arena, count, sizeof *flat);
-    if (!flat)
-        return false;
-    for (uint32_t key = 0; key < count; key++)
-        if (find_by_jumping(pass, key, &flat[key]) != SMAP_OK)
-            flat[key].shaders[0] = NOT_BUILT;
-    index->flat = flat;
-    index->flat_count = count;
-    return true;
-}
-
 bool smap_index_read(smap_cursor in, smap_group_list groups, smap_arena *arena, smap_pass *pass)
 {
     struct smap_index *index = smap_arena_alloc(arena, 1, sizeof *index);
@@ -292,7 +126,6 @@ bool smap_index_read(smap_cursor in, smap_group_list groups, smap_arena *arena, 
     index->map = arena->map;
     pass->index = index;
     pass->target_mask &= arena->map->info.target_mask;
-    uint64_t strides[SMAP_MAX_AXES] = {0};
     for (uint32_t d = 0; d < SMAP_DIAGRAM_COUNT; d++) {
         bool is_set = d == SMAP_DIAGRAM_BUILT;
         if (is_set || pass->stage_mask >> d & 1) {
@@ -301,11 +134,8 @@ bool smap_index_read(smap_cursor in, smap_group_list groups, smap_arena *arena, 
             if (!read_diagram(reader, pass, arena))
                 return false;
         }
-        if (!(index->jumps[d] = build_jumps(pass, d, arena, strides)))
-            return false;
     }
-    return build_slices(pass, index, arena, strides) && build_flat_table(pass, index, arena) &&
-           count_variants(pass, index, arena);
+    return count_variants(pass, index, arena);
 }
 
 /* ---- Listing, and falling back ---- */
@@ -318,14 +148,14 @@ smap_result smap_variant_key(const smap_pass *pass, uint64_t number, smap_key *k
     *key = 0;
     for (uint32_t ref = built->root, first = 0;;) {
         /* Every choice on the axes that the diagram skips has the same variants under it. */
-        uint32_t axis = axis_of(pass, built, ref), m = 0;
-        uint64_t each = count_at(pass->index, ref), skipped = number / each;
-        number %= each;
+        uint32_t axis = smap_axis_of(pass, built, ref), m = 0;
+        uint64_t each = count_at(pass->index, ref), skipped = number < each ? 0 : number / each;
+        number -= skipped * each;
         for (uint32_t a = axis; a-- > first; skipped /= pass->axes[a].keyword_count)
             *key |= skipped % pass->axes[a].keyword_count << pass->axes[a].shift;
         if (!(ref & SMAP_NODE))
             return SMAP_OK;
-        const uint32_t *children = node_at(built, ref) + SMAP_NODE_CHILDREN;
+        const uint32_t *children = smap_node_at(built, ref) + SMAP_NODE_CHILDREN;
         for (uint64_t count; number >= (count = count_from(pass, children[m], axis + 1)); m++)
             number -= count;
         *key |= (smap_key)m << pass->axes[axis].shift;
@@ -346,7 +176,7 @@ static uint32_t nearest_child(const smap_pass *pass, const uint32_t *node, smap_
         uint32_t child = node[SMAP_NODE_CHILDREN + m], distance = child ? 0 : UNREACHABLE;
         if (child & SMAP_NODE)
             distance =
-                distances[node_at(&pass->index->diagrams[SMAP_DIAGRAM_BUILT], child)[SMAP_NODE_NUMBER]];
+                distances[smap_node_at(&pass->index->diagrams[SMAP_DIAGRAM_BUILT], child)[SMAP_NODE_NUMBER]];
         distance += m != wanted;
         if (distance < best || (distance == best && m == wanted)) {
             best = distance;
@@ -373,7 +203,7 @@ smap_result smap_variant_nearest(const smap_pass *pass, smap_key key, smap_key *
     for (uint32_t n = 0; n < built->node_count; n++)
         distances[n] = (uint8_t)nearest_child(pass, built->words + built->nodes[n], key, distances, &member);
     for (uint32_t ref = built->root; ref & SMAP_NODE;) {
-        const uint32_t *node = node_at(built, ref);
+        const uint32_t *node = smap_node_at(built, ref);
         nearest_child(pass, node, key, distances, &member);
         key = smap_key_with(&pass->axes[node[SMAP_NODE_AXIS]], key, member);
         ref = node[SMAP_NODE_CHILDREN + member];

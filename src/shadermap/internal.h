@@ -1,4 +1,5 @@
-/* What the loader's files share. From the bottom up: mapping, archive, blocks, index, records, verify. */
+/* What the loader's files share. From the bottom up: mapping, archive, blocks, index, lookup, records,
+ * verify. */
 #ifndef SHADERMAP_INTERNAL_H
 #define SHADERMAP_INTERNAL_H
 
@@ -103,7 +104,7 @@ size_t smap_member_copy(smap_member member, uint8_t *into, size_t capacity);
 smap_result smap_reflection_open(smap_reader *reader, smap_shader shader, smap_target target,
                                  smap_member *out);
 
-/* ---- index.c ---- */
+/* ---- index.c and lookup.c ---- */
 
 /* In a diagram a reference is a value, or else this plus a node's offset in `words`. */
 #define SMAP_NODE 0x80000000U
@@ -133,6 +134,8 @@ enum { SMAP_SLICE_BITS = 8, SMAP_MAX_SLICES = 15 };
 struct smap_index {
     const smap_variant *flat; /* by key */
     uint64_t flat_count;
+    struct smap_hashed *hashed;
+    uint32_t hash_shift;
     smap_key unused_bits;
     /* Where each diagram stands once the first axes that it tests are decided; mostly at a value. */
     const uint32_t *jumps[SMAP_DIAGRAM_COUNT];
@@ -150,6 +153,19 @@ typedef struct smap_group_list {
 
 /* Completes a pass whose other fields are read: the axes' places in a key, the index and the count. */
 bool smap_index_read(smap_cursor in, smap_group_list groups, smap_arena *arena, smap_pass *pass);
+
+/* Builds the tables that smap_variant_find uses. */
+bool smap_lookup_build(const smap_pass *pass, smap_arena *arena);
+
+static inline const uint32_t *smap_node_at(const smap_diagram *diagram, uint32_t ref)
+{
+    return diagram->words + (ref - SMAP_NODE);
+}
+
+static inline uint32_t smap_axis_of(const smap_pass *pass, const smap_diagram *diagram, uint32_t ref)
+{
+    return ref & SMAP_NODE ? smap_node_at(diagram, ref)[SMAP_NODE_AXIS] : pass->axis_count;
+}
 
 static inline uint32_t smap_key_member(const smap_axis *axis, smap_key key)
 {

@@ -74,7 +74,8 @@ static bool read_field(decoder *d, smap_cursor *in, const smap_field *field, uin
         put_number(record + field->count_offset, sizeof number, number);
         return true;
     case SMAP_FIELD_INDEX:
-        return smap_index_read(smap_take(in, number), d->groups, &d->arena, (void *)record);
+        return smap_index_read(smap_take(in, number), d->groups, &d->arena, (void *)record) &&
+               smap_lookup_build((void *)record, &d->arena);
     default:
         put_pointer(at, number ? read_string(in) : NULL);
         return true;

@@ -171,13 +171,24 @@ static uint32_t distance(const smap_pass *pass, smap_key a, smap_key b)
     return count;
 }
 
-static void check_key(const smap_pass *pass, const sample_pass *from, smap_key key, uint64_t *built_count)
+static bool is_valid(const smap_pass *pass, smap_key key)
 {
     efc_choice choice = efc_choice_of_key(pass, key);
     bool valid = efc_key_of_choice(pass, &choice) == key;
     for (uint32_t a = 0; a < pass->axis_count; a++)
-        valid &= choice.member[a] < from->member_counts[a];
-    bool built = valid && sample_is_built(from, &choice);
+        valid &= choice.member[a] < pass->axes[a].keyword_count;
+    return valid;
+}
+
+static bool is_built(const smap_pass *pass, const sample_pass *from, smap_key key)
+{
+    efc_choice choice = efc_choice_of_key(pass, key);
+    return is_valid(pass, key) && sample_is_built(from, &choice);
+}
+
+static void check_key(const smap_pass *pass, const sample_pass *from, smap_key key, uint64_t *built_count)
+{
+    bool valid = is_valid(pass, key), built = is_built(pass, from, key);
     *built_count += built;
     smap_variant variant;
     assert_int_equal(smap_variant_find(pass, key, &variant), built ? SMAP_OK : SMAP_ERROR_VARIANT_NOT_BUILT);
@@ -211,6 +222,49 @@ static void lookups_are_strict_and_nearest_is_nearest(void **state)
             efc_table_add(&keys, (efc_hash){key, 0}, 0);
         assert_int_equal(keys.count, built_count);
         efc_table_free(&keys);
+        close_opened(o);
+    }
+}
+
+/* Boxes that leave none, few or many of 30 axes free are found by hashing, walking and jumping. */
+static void long_keys_are_found_in_any_kind_of_space(void **state)
+{
+    (void)state;
+    static const uint32_t free_axes[] = {0, 2, 12, 25};
+    uint64_t seed = 6;
+    for (size_t kind = 0; kind < EFC_COUNT(free_axes); kind++) {
+        efc_box boxes[40];
+        sample_pass from = {"s", 30, {0}, {1U << 29, 1U << 28 | 1U << 13 | 3}, DRAW, 2, 0, NULL, boxes, 40};
+        for (uint32_t a = 0; a < from.axis_count; a++) {
+            from.member_counts[a] = a % 2 ? 2 : 3;
+            for (uint32_t b = 0; b < from.box_count; b++)
+                boxes[b].members[a] =
+                    a < free_axes[kind] ? UINT64_MAX : 1U << sample_random(&seed) % from.member_counts[a];
+        }
+        opened o = open_pass(&from);
+        const smap_pass *pass = o.effect->passes;
+        efc_buf expected = {0};
+        for (int i = 0; i < 2000; i++) {
+            smap_key key;
+            smap_variant variant;
+            assert_int_equal(smap_variant_key(pass, sample_random(&seed) % pass->variant_count, &key),
+                             SMAP_OK);
+            key ^= (smap_key)(i % 2) << sample_random(&seed) % 48;
+            efc_choice choice = efc_choice_of_key(pass, key);
+            bool built = is_built(pass, &from, key);
+            assert_true(built || i % 2);
+            assert_int_equal(smap_variant_find(pass, key, &variant),
+                             built ? SMAP_OK : SMAP_ERROR_VARIANT_NOT_BUILT);
+            for (int stage = 0; built && stage <= SMAP_STAGE_PS; stage++) {
+                char code[1024];
+                assert_int_equal(
+                    smap_code_fetch(o.map, variant.shaders[stage], SMAP_TARGET_GLSL, code, sizeof code, NULL),
+                    SMAP_OK);
+                sample_code(&expected, &from, &choice, stage, SMAP_TARGET_GLSL);
+                assert_string_equal(code, expected.data);
+            }
+        }
+        efc_buf_free(&expected);
         close_opened(o);
     }
 }
@@ -348,6 +402,7 @@ int main(void)
         cmocka_unit_test(names_and_aliases_are_found),
         cmocka_unit_test(keywords_resolve_in_layers),
         cmocka_unit_test(lookups_are_strict_and_nearest_is_nearest),
+        cmocka_unit_test(long_keys_are_found_in_any_kind_of_space),
         cmocka_unit_test(keys_may_fill_all_their_bits),
         cmocka_unit_test(what_is_absent_has_its_own_error),
         cmocka_unit_test(any_allocation_may_fail),
