@@ -146,6 +146,16 @@ static const struct system_value *system_value_of(const side *s, const leaf *l)
     return NULL;
 }
 
+/* Direct3D counts instances from 0, and Vulkan from the draw's first instance. */
+static hl_expr *count_from_zero(hl_unit *u, const side *s, hl_expr *instance)
+{
+    if (!u->base_instance) {
+        u->base_instance = add_parameter(u, s, instance->type, "BaseInstance", NULL)->variable;
+        u->base_instance->prefix = efc_arena_printf(&u->arena, "[[vk::location(%d)]]", VARYING_LIMIT);
+    }
+    return hl_binary(u, HL_SUBTRACT, instance, hl_use(u, u->base_instance));
+}
+
 static void add_system_value(hl_unit *u, side *s, const leaf *l, const struct system_value *row)
 {
     const char *semantic = row->emitted ? row->emitted : row->name;
@@ -164,6 +174,8 @@ static void add_system_value(hl_unit *u, side *s, const leaf *l, const struct sy
     if (outside && is_output(s))
         hl_fail(u, "two outputs are %s", semantic);
     outside = outside ? outside : add_parameter(u, s, type, semantic, semantic);
+    if (strcmp(semantic, "SV_InstanceID") == 0)
+        outside = count_from_zero(u, s, outside);
     connect(u, s, row->formula ? hl_formula(u, row->formula, &outside, 1) : outside, l->place);
 }
 

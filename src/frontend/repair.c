@@ -21,7 +21,7 @@ typedef struct repairer {
     const hl_text *text;
     record *ids;
     efc_words out, names, decorations;
-    uint32_t bound, first_file;
+    uint32_t bound, first_file, base_instance;
 } repairer;
 
 static SpvOp op_of(const uint32_t *instruction)
@@ -143,9 +143,12 @@ static void lay_out_resource(repairer *r, const uint32_t *definition, const hl_v
     lay_out_array(r, r->ids[block].definition[2], data.type, data.row_major, HL_STD430);
 }
 
-static bool is_layout(const repairer *r, const uint32_t *decoration)
+/* Whether one of ours takes the place of this decoration. */
+static bool is_superseded(const repairer *r, const uint32_t *decoration)
 {
     SpvDecoration kind = (SpvDecoration)decoration[op_of(decoration) == SpvOpDecorate ? 2 : 3];
+    if (decoration[1] == r->base_instance)
+        return true;
     return r->ids[decoration[1]].is_laid_out &&
            (kind == SpvDecorationOffset || kind == SpvDecorationArrayStride ||
             kind == SpvDecorationMatrixStride || kind == SpvDecorationRowMajor ||
@@ -176,6 +179,10 @@ static void read_variable(repairer *r, const uint32_t *instruction)
     bool is_interface = variable->storage >= HL_SPECIALISED && !is_local;
     if (variable->name && (is_interface || r->u->program->origins))
         give_name(r, id, variable->storage == HL_BLOCK && !variable->type->count ? "" : variable->name);
+    if (variable == r->u->base_instance && !is_local) {
+        r->base_instance = id;
+        DECORATE(r, SpvOpDecorate, id, SpvDecorationBuiltIn, SpvBuiltInBaseInstance);
+    }
     if (variable->stored)
         lay_out_resource(r, instruction, variable);
     const hl_type *single = hl_innermost(variable->type);
@@ -291,7 +298,7 @@ static void write_instruction(repairer *r, const uint32_t *instruction)
 {
     SpvOp op = op_of(instruction);
     if ((op >= SpvOpSourceContinued && op <= SpvOpString) || op == SpvOpModuleProcessed ||
-        ((op == SpvOpDecorate || op == SpvOpMemberDecorate) && is_layout(r, instruction)) ||
+        ((op == SpvOpDecorate || op == SpvOpMemberDecorate) && is_superseded(r, instruction)) ||
         ((op == SpvOpTypeImage || op == SpvOpTypeSampledImage) && r->ids[instruction[1]].replacement))
         return;
     if (op == SpvOpLine) {
@@ -318,6 +325,22 @@ static bool is_preamble(SpvOp op)
            (op >= SpvOpMemoryModel && op <= SpvOpCapability);
 }
 
+/* Returns the first instruction after it. */
+static const uint32_t *write_preamble(repairer *r, const uint32_t *words)
+{
+    const uint32_t *rest = words + HEADER_WORDS;
+    while (op_of(rest) == SpvOpCapability)
+        rest += size_of(rest);
+    append(r, &r->out, words, (size_t)(rest - words));
+    if (r->base_instance) {
+        add(r, &r->out, SpvOpCapability, WORDS(SpvCapabilityDrawParameters), (efc_str){0});
+        add(r, &r->out, SpvOpExtension, NULL, 0, efc_str_of("SPV_KHR_shader_draw_parameters"));
+    }
+    for (; is_preamble(op_of(rest)); rest += size_of(rest))
+        append(r, &r->out, rest, size_of(rest));
+    return rest;
+}
+
 efc_module hl_repair(hl_unit *u, const hl_text *text, efc_module module)
 {
     repairer r = {.u = u, .text = text, .bound = module.words[BOUND_WORD]};
@@ -327,9 +350,7 @@ efc_module hl_repair(hl_unit *u, const hl_text *text, efc_module module)
     const uint32_t *first = module.words + HEADER_WORDS, *end = module.words + module.count, *at;
     for (at = first; at < end; at += size_of(at))
         read_instruction(&r, at, first);
-    for (at = first; is_preamble(op_of(at));)
-        at += size_of(at);
-    append(&r, &r.out, module.words, (size_t)(at - module.words));
+    at = write_preamble(&r, module.words);
     write_debug_and_decorations(&r);
     for (; at < end; at += size_of(at))
         write_instruction(&r, at);

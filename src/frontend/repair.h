@@ -1,5 +1,5 @@
 /* What the text for glslang cannot say, put into its SPIR-V: the user's names, the layout of blocks,
- * precision, one image type for each texture, and with -g the user's source and lines. */
+ * precision, BaseInstance, one image type for each texture, and with -g the user's source and lines. */
 #pragma once
 
 #include "frontend/emit.h"

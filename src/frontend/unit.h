@@ -50,6 +50,7 @@ typedef struct hl_unit {
     hl_stmts start_up; /* gives static variables their values */
     hl_instance main;  /* the generated entry point */
     const hl_function *entry;
+    hl_variable *base_instance;       /* an input that glslang has no semantic for */
     EFC_VEC(hl_instance *) instances; /* as they were first called */
     EFC_VEC(hl_instance *) ordered;   /* callees first */
     uint32_t matrix_notes;
