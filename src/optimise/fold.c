@@ -142,6 +142,13 @@ static bool is_float(opt_node *type)
     return opt_lane_type(type)->op == SpvOpTypeFloat;
 }
 
+static bool takes_floats(const opt_node *form)
+{
+    uint32_t op = form->op;
+    return is_float(form->type) || op == SpvOpConvertFToU || op == SpvOpConvertFToS || op == SpvOpIsNan ||
+           op == SpvOpIsInf || (op >= SpvOpFOrdEqual && op <= SpvOpFUnordGreaterThanEqual);
+}
+
 static number operand(const opt_node *form, uint32_t index, uint32_t lane)
 {
     return (number){.u = index < form->arg_count ? opt_bits(form->args[index], lane) : 0};
@@ -180,8 +187,12 @@ static double lane_result(const opt_node *form, uint32_t lane)
     default: break;
     }
     // clang-format on
+    /* Operands of the wrong kind are invalid SPIR-V, which the validator must get to see. */
+    for (uint32_t i = 0; i < form->arg_count; i++)
+        if (is_float(form->args[i]->type) != takes_floats(form))
+            return NAN;
     if (is_float(form->type))
-        return is_float(form->args[0]->type) ? float_result(form->op, a.f, b.f, c.f) : NAN;
+        return float_result(form->op, a.f, b.f, c.f);
     bool tests = opt_lane_type(form->type)->op == SpvOpTypeBool;
     return tests ? compare(form->op, a, b) : integer_result(form->op, a, b, c);
 }

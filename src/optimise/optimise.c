@@ -44,8 +44,42 @@ const char *efc_optimise_version(void)
     return spvSoftwareVersionDetailsString();
 }
 
+/* Returns NULL for a valid module, or what is wrong with it, in the arena. */
+static const char *find_problem(efc_arena *arena, efc_module module, bool legalised, bool with_names)
+{
+    spv_context context = spvContextCreate(environment_of(module));
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetBeforeHlslLegalization(options, !legalised);
+    spvValidatorOptionsSetFriendlyNames(options, with_names);
+    spv_diagnostic diagnostic = NULL;
+    spv_const_binary_t binary = {module.words, module.count};
+    const char *problem = NULL;
+    if (spvValidateWithOptions(context, options, &binary, &diagnostic) != SPV_SUCCESS)
+        problem = efc_arena_strdup(arena, diagnostic ? diagnostic->error : "unknown cause");
+    spvDiagnosticDestroy(diagnostic);
+    spvValidatorOptionsDestroy(options);
+    spvContextDestroy(context);
+    return problem;
+}
+
+static bool validate(efc_arena *arena, efc_module module, bool legalised, efc_notes *notes)
+{
+    /* Naming the ids takes another pass over the module, which only a message needs. */
+    return !find_problem(arena, module, legalised, false) ||
+           efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE, "the program compiles to invalid SPIR-V: %s",
+                        find_problem(arena, module, legalised, true));
+}
+
+bool efc_validate(efc_arena *arena, efc_module module, efc_notes *notes)
+{
+    return validate(arena, module, true, notes);
+}
+
 static bool run_general_passes(efc_arena *arena, efc_module *module, efc_notes *notes)
 {
+    /* They can turn an invalid module into a valid one that means something else. */
+    if (!validate(arena, *module, false, notes))
+        return false;
     tools_job job = {arena, module, notes};
     return efc_tools_run(environment_of(*module), module->words, module->count, general_passes,
                          (efc_tools_sink){take_module, take_error, &job}) ||
@@ -94,29 +128,4 @@ bool efc_optimise(efc_arena *arena, efc_module *module, efc_optimise_options opt
     }
     *module = result.module;
     return efc_validate(arena, *module, notes);
-}
-
-/* Returns NULL for a valid module, or what is wrong with it, in the arena. */
-static const char *find_problem(efc_arena *arena, efc_module module, bool with_names)
-{
-    spv_context context = spvContextCreate(environment_of(module));
-    spv_validator_options options = spvValidatorOptionsCreate();
-    spvValidatorOptionsSetFriendlyNames(options, with_names);
-    spv_diagnostic diagnostic = NULL;
-    spv_const_binary_t binary = {module.words, module.count};
-    const char *problem = NULL;
-    if (spvValidateWithOptions(context, options, &binary, &diagnostic) != SPV_SUCCESS)
-        problem = efc_arena_strdup(arena, diagnostic ? diagnostic->error : "unknown cause");
-    spvDiagnosticDestroy(diagnostic);
-    spvValidatorOptionsDestroy(options);
-    spvContextDestroy(context);
-    return problem;
-}
-
-bool efc_validate(efc_arena *arena, efc_module module, efc_notes *notes)
-{
-    /* Naming the ids takes another pass over the module, which only a message needs. */
-    return !find_problem(arena, module, false) ||
-           efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE, "the program compiles to invalid SPIR-V: %s",
-                        find_problem(arena, module, true));
 }

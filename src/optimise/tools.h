@@ -1,6 +1,8 @@
 /* The wall around SPIRV-Tools' optimiser, which has no C interface in the oldest release we support. */
 #pragma once
 
+/* Compiled as C, this header defines a global, which would clash with any other file that includes it. */
+#define kDefaultMaxIdBound efc_tools_id_bound
 #include <spirv-tools/libspirv.h>
 #include <stdbool.h>
 
