@@ -1,0 +1,1 @@
+"""Generates HLSL together with the values that the language says it has."""
