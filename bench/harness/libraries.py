@@ -1,0 +1,22 @@
+"""The cases that are C programs in bench/. Each prints a table of its own."""
+from collections.abc import Iterator
+from pathlib import Path
+
+from .bench import Bench
+from .measure import output_of
+
+
+def _run(bench: Bench, name: str, *arguments: Path) -> str:
+    folder = bench.settings.build_folder
+    output_of(["ninja", f"bench/{name}"], folder)
+    return "\n" + output_of([folder / "bench" / name, *arguments], bench.settings.scratch).decode()
+
+
+def loader(bench: Bench) -> Iterator[str]:
+    """opening archives, finding variants and fetching code"""
+    yield _run(bench, "loader", *(workload.built().archive for workload in (bench.forward, bench.wide, bench.project)))
+
+
+def draw(bench: Bench) -> Iterator[str]:
+    """the draw library's calls"""
+    yield _run(bench, "draw")
