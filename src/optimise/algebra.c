@@ -63,6 +63,23 @@ static opt_node *binary(opt_ir *ir, const opt_node *like, SpvOp op, opt_node *a,
         &(opt_node){.op = op, .kind = OPT_PURE, .marks = like->marks, .type = like->type, OPT_ARGS(a, b)});
 }
 
+/* glslang selects between arrays of vectors, which SPIR-V 1.0 does not allow. */
+static opt_node *select_elements(opt_ir *ir, const opt_node *form)
+{
+    uint32_t count = opt_element_count(form->type);
+    opt_node *condition = form->args[0], **elements = EFC_NEW(ir->arena, opt_node *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        opt_node *yes = opt_extract(ir, form->args[1], i), *no = opt_extract(ir, form->args[2], i);
+        uint32_t lanes = opt_lane_count(yes->type);
+        opt_node *spread = opt_compose(ir, opt_vector_type(ir, condition->type, lanes),
+                                       (opt_node *[]){condition, condition, condition, condition}, lanes);
+        elements[i] = opt_compute(
+            ir,
+            &(opt_node){.op = SpvOpSelect, .kind = OPT_PURE, .type = yes->type, OPT_ARGS(spread, yes, no)});
+    }
+    return opt_compose(ir, form->type, elements, count);
+}
+
 static opt_node *simplify_select(opt_ir *ir, const opt_node *form)
 {
     opt_node *condition = form->args[0], *yes = form->args[1], *no = form->args[2];
@@ -70,6 +87,8 @@ static opt_node *simplify_select(opt_ir *ir, const opt_node *form)
         return yes;
     if (opt_is_all(condition, false))
         return no;
+    if (!opt_is_vector(form->type) && opt_element_count(form->type) && !opt_is_vector(condition->type))
+        return select_elements(ir, form);
     if (condition->type == form->type && opt_is_all(no, false))
         return binary(ir, form, SpvOpLogicalAnd, condition, yes);
     if (condition->type == form->type && opt_is_all(yes, true))

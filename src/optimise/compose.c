@@ -179,6 +179,8 @@ static opt_node *whole_of(const opt_node *type, opt_node *const *parts, uint32_t
 
 opt_node *opt_compose(opt_ir *ir, opt_node *type, opt_node **parts, uint32_t count)
 {
+    if (count == 1 && parts[0]->type == type)
+        return parts[0];
     if (opt_is_vector(type)) {
         lane lanes[2 * OPT_MAX_LANES];
         list_lanes(parts, count, lanes);

@@ -136,3 +136,8 @@ def test_debug_information_changes_no_code(work):
     assert "tinted" not in plain and "OpLine" not in plain
     assert re.search(r'OpName %\w+ "tinted', debug) and "OpLine" in debug
     assert opcodes(re.sub(r".*OpLine.*", "", debug)) == opcodes(plain)
+
+
+def test_a_choice_between_arrays_is_made_element_by_element(work):
+    found = opcodes(assembly(work, "int2x2 m = p.x > 1 ? (int2x2)A : (int2x2)B; return (float4)m;"))
+    assert found.count("Select") == 2
