@@ -140,6 +140,7 @@ static bool collect_arguments(efc_preprocessor *pp, call *c)
             continue;
         }
         depth += (size_t)((token.atom == EFC_ATOM_LPAREN) - (token.atom == EFC_ATOM_RPAREN));
+        pp->out.leaky |= token.atom == EFC_ATOM_LBRACE || token.atom == EFC_ATOM_RBRACE;
         /* The expansion that this token came from may have ended before the token is looked at again. */
         const efc_macro *named = pp->atoms->list.items[token.atom].binding.macro;
         token.painted |= named && named->is_expanding;

@@ -15,9 +15,10 @@ void efc_balance_follow(efc_balance *balance, efc_token_span tokens)
     for (const efc_token *token = tokens.at; token < tokens.end; token++) {
         if (token->kind != EFC_TOKEN_PUNCTUATOR)
             continue;
-        balance->braces += (token->atom == EFC_ATOM_LBRACE) - (token->atom == EFC_ATOM_RBRACE);
+        int brace = (token->atom == EFC_ATOM_LBRACE) - (token->atom == EFC_ATOM_RBRACE);
+        balance->braces += brace;
         balance->parentheses += (token->atom == EFC_ATOM_LPAREN) - (token->atom == EFC_ATOM_RPAREN);
-        balance->dipped |= balance->braces < 0 || balance->parentheses < 0;
+        balance->broken |= balance->braces < 0 || balance->parentheses < 0 || (brace && balance->parentheses);
     }
 }
 

@@ -46,12 +46,14 @@ void efc_outline_free(efc_outline *outline);
 /* Follows braces and parentheses through tokens. */
 typedef struct efc_balance {
     int32_t braces, parentheses;
-    bool dipped; /* one was closed that had not been opened */
+    /* One was closed that had not been opened; or a brace stands in parentheses, where it may be a
+     * macro's argument that is then dropped or repeated. */
+    bool broken;
 } efc_balance;
 
 void efc_balance_follow(efc_balance *balance, efc_token_span tokens);
 
 static inline bool efc_is_balanced(efc_balance balance)
 {
-    return !balance.braces && !balance.parentheses && !balance.dipped;
+    return !balance.braces && !balance.parentheses && !balance.broken;
 }

@@ -58,7 +58,8 @@ typedef struct efc_preprocessed {
     efc_tokens tokens;
     bool has_pragmas; /* among the tokens */
     EFC_VEC(efc_consultation) consultations;
-    /* Some macro could carry a keyword's effect past its position: it has unbalanced brackets, or counts. */
+    /* Some macro could carry a keyword's effect past its position: it has unbalanced brackets, takes
+     * braces in an argument, or counts. */
     bool leaky;
     EFC_VEC(efc_inclusion) inclusions;
     EFC_VEC(efc_diag) diags;
