@@ -173,8 +173,7 @@ static efc_space describe(efc_link *link, efc_item *item, uint32_t index)
 {
     const efc_interface *interface = &link->input.programs[item->program].interface;
     item->in_first_stage = interface->stage != SMAP_STAGE_PS;
-    item->is_resource = index < interface->resources.count;
-    if (item->is_resource) {
+    if (index < interface->resources.count) {
         item->name = interface->resources.items[index].shape.name;
         item->token = interface->resources.items[index].token;
         claim_resource(link, item, &interface->resources.items[index]);
@@ -202,6 +201,12 @@ static void merge(efc_item *into, const efc_item *item)
             into->claims[space].width = item->claims[space].width;
 }
 
+static efc_hash identify(efc_hash name, efc_space space, bool split, const efc_claim *wish)
+{
+    const uint64_t fields[] = {name.low, name.high, space, split, wish->width, wish->set, wish->slot};
+    return efc_hash_of((efc_str){(const char *)fields, sizeof fields});
+}
+
 /* Declarations of one name are one item, unless they ask for different slots. Those that ask are
  * added first, so that those that do not can join them. */
 static void add_items(efc_link *link, uint32_t pair, uint32_t program, bool asking)
@@ -214,9 +219,8 @@ static void add_items(efc_link *link, uint32_t pair, uint32_t program, bool aski
             continue;
         bool split =
             !item.in_first_stage && efc_table_get(&link->split_blocks, linked->names[i]) != EFC_ABSENT;
-        efc_hash name = {linked->names[i].low ^ ((uint64_t)space * 2 + split) << 32, linked->names[i].high};
-        efc_hash identity = name;
-        identity.high ^= asking ? ((uint64_t)item.claims[space].set + 1) << 32 | item.claims[space].slot : 0;
+        efc_hash name = identify(linked->names[i], space, split, &(efc_claim){0});
+        efc_hash identity = asking ? identify(linked->names[i], space, split, &item.claims[space]) : name;
         uint32_t index = linked->items[i] =
             efc_table_add(&link->by_identity, identity, (uint32_t)link->items.count);
         efc_table_add(&link->by_identity, name, index);

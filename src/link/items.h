@@ -34,7 +34,6 @@ typedef struct efc_claim {
 
 typedef struct efc_item {
     const char *name;
-    bool is_resource;
     uint32_t pair, program, token; /* where it first appears */
     bool in_first_stage;
     efc_claim claims[EFC_SPACE_COUNT];

@@ -2,6 +2,8 @@
  * there are not, items that never meet share. */
 #include "link/items.h"
 
+#include <strings.h>
+
 static const struct {
     const char *name;
     uint32_t limit; /* slots that every device has */
@@ -143,11 +145,11 @@ static void place_space(placing *p)
     }
 }
 
-/* Resources go by name, and varyings in the order of their declarations. */
+/* Vertex inputs go in the order of their declarations, and the rest by name. */
 static int compare_items(const void *a, const void *b)
 {
     const efc_item *x = *(const efc_item *const *)a, *y = *(const efc_item *const *)b;
-    int by_name = x->is_resource ? strcmp(x->name, y->name) : 0;
+    int by_name = x->claims[EFC_SPACE_VERTEX_INPUT].width ? 0 : strcasecmp(x->name, y->name);
     return by_name ? by_name : (x > y) - (x < y);
 }
 
