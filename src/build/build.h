@@ -10,7 +10,7 @@ enum { EFC_DEFAULT_JOB_SECONDS = 20, EFC_DEFAULT_JOB_MEGABYTES = 2048 };
 typedef struct efc_build_options {
     unsigned jobs; /* by default every processor, within make's jobserver if there is one */
     bool no_optimise, debug;
-    bool no_shake; /* every declaration is compiled, so that errors in unused code show */
+    bool no_shake; /* every declaration is kept */
     bool keep_going;
     bool warnings_are_errors;
     bool explain;                /* adds a note for each effect that is not reused whole */

@@ -213,7 +213,7 @@ static const efc_option options[] = {
     {"-j", "N", "workers; by default every processor, or what make's jobserver allows"},
     {"-O0", NULL, "do not optimise"},
     {"-g", NULL, "keep names, lines and source for a debugger"},
-    {"--no-shake", NULL, "compile unreached code too, to find the errors in it"},
+    {"--no-shake", NULL, "keep unused declarations, so that reflection lists every resource"},
     {"-Werror", NULL, "treat warnings as errors"},
     {"--keep-going", NULL, "after an error, go on to find the others"},
     {"--watch", NULL, "build again whenever an input changes"},

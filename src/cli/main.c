@@ -22,7 +22,7 @@ static void print_overview(FILE *out)
           out);
     for (size_t i = 0; i < EFC_COUNT(efc_commands); i++)
         if (efc_commands[i])
-            fprintf(out, "  %-10s%s\n", efc_commands[i]->name, efc_commands[i]->summary);
+            fprintf(out, "  %-12s%s\n", efc_commands[i]->name, efc_commands[i]->summary);
     fputs("\n'effectc COMMAND --help' lists a command's options; 'effectc --version' gives the version.\n"
           "Exit status: 0 done, 1 the input or the build failed, 2 wrong usage.\n",
           out);

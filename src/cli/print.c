@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { MOST_ERRORS = 100 };
+
 static const struct {
     const char *name, *colour;
 } severities[] = {
@@ -20,7 +22,7 @@ static void put_text(efc_buf *out, efc_str text)
 {
     for (size_t i = 0; i < text.size; i++) {
         unsigned char c = (unsigned char)text.data[i];
-        efc_buf_putc(out, (char)((c < ' ' && c != '\t') || c == 0x7F ? '?' : c));
+        efc_buf_putc(out, (char)((c < ' ' && c != '\t') || c == 0x7F ? ' ' : c));
     }
 }
 
@@ -110,12 +112,17 @@ static void put_json(efc_buf *out, const efc_diag *diag)
 void efc_diags_print(efc_diags *diags, efc_diag_format format)
 {
     efc_buf out = {0};
+    size_t errors = 0;
     for (size_t i = 0; i < diags->list.count; i++) {
+        const efc_diag *diag = &diags->list.items[i];
         if (format == EFC_FORMAT_JSON)
-            put_json(&out, &diags->list.items[i]);
-        else
-            put_plain(&out, &diags->list.items[i], format);
+            put_json(&out, diag);
+        else if (diag->severity != EFC_ERROR || errors++ < MOST_ERRORS)
+            put_plain(&out, diag, format);
     }
+    if (errors > MOST_ERRORS)
+        efc_buf_printf(&out, "effectc: note: %zu more errors are not shown; --diagnostics json lists all\n",
+                       errors - MOST_ERRORS);
     fputs(efc_buf_str(&out).data, stderr);
     efc_buf_free(&out);
     efc_diags_free(diags);

@@ -53,6 +53,14 @@ class Workspace:
         self.run("build", *args, "-o", output, "--stats-json", "stats.json", **options)
         return json.loads((self.folder / "stats.json").read_text())
 
+    def reflections(self, archive="out.shadermap", target="spirv", effect=0, pass_number=0):
+        """For each variant of a pass, by the set of its keywords: each stage's reflection."""
+        found = json.loads(self.run("inspect", archive, "--json").stdout)
+        return {frozenset(variant["keywords"]): {
+            stage: found["reflections"][found["shaders"][variant[stage]][target]["reflection"]]
+            for stage in ("vs", "ps", "cs") if stage in variant
+        } for variant in found["effects"][effect]["passes"][pass_number]["variants"]}
+
 
 @pytest.fixture
 def work(tmp_path):
