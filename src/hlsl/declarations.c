@@ -12,15 +12,18 @@ void efc_words_register(efc_atoms *atoms)
         {EFC_WORD_TECHNIQUE, "technique Technique technique10 technique11 fxgroup"},
         {EFC_WORD_NO_UNIFORM | EFC_WORD_STORAGE, "static groupshared"},
         {EFC_WORD_NO_UNIFORM | EFC_WORD_WRITABLE,
-         "RWBuffer RWByteAddressBuffer RWStructuredBuffer AppendStructuredBuffer ConsumeStructuredBuffer "
-         "RWTexture1D RWTexture1DArray RWTexture2D RWTexture2DArray RWTexture3D"},
+         "RWByteAddressBuffer RWStructuredBuffer AppendStructuredBuffer ConsumeStructuredBuffer"},
+        {EFC_WORD_NO_UNIFORM | EFC_WORD_WRITABLE | EFC_WORD_TEXELS,
+         "RWBuffer RWTexture1D RWTexture1DArray RWTexture2D RWTexture2DArray RWTexture3D"},
+        {EFC_WORD_NO_UNIFORM | EFC_WORD_TEXELS,
+         "Buffer Texture1D Texture1DArray Texture2D Texture2DArray Texture2DMS Texture2DMSArray Texture3D "
+         "TextureCube TextureCubeArray"},
         {EFC_WORD_NO_UNIFORM,
-         "typedef string texture Texture texture1D texture2D texture3D textureCUBE Texture1D Texture1DArray "
-         "Texture2D Texture2DArray Texture2DMS Texture2DMSArray Texture3D TextureCube TextureCubeArray "
-         "sampler sampler1D sampler2D sampler3D samplerCUBE SamplerState SamplerComparisonState Buffer "
-         "ByteAddressBuffer StructuredBuffer ConstantBuffer TextureBuffer SubpassInput SubpassInputMS "
-         "BlendState DepthStencilState RasterizerState VertexShader PixelShader GeometryShader "
-         "ComputeShader vertexshader pixelshader"},
+         "typedef string texture Texture texture1D texture2D texture3D textureCUBE sampler sampler1D "
+         "sampler2D sampler3D samplerCUBE SamplerState SamplerComparisonState ByteAddressBuffer "
+         "StructuredBuffer ConstantBuffer TextureBuffer SubpassInput SubpassInputMS BlendState "
+         "DepthStencilState RasterizerState VertexShader PixelShader GeometryShader ComputeShader "
+         "vertexshader pixelshader"},
         {EFC_WORD_CONST, "const"},
         {EFC_WORD_WRITES, "= += -= *= /= %= &= |= ^= <<= >>= ++ -- sincos modf frexp"},
         {EFC_WORD_DISCARDS, "discard clip"},
@@ -101,6 +104,13 @@ static void step_over_angles(splitter *s)
     } while (depth > 0 && s->at < s->end);
 }
 
+static bool names_struct(const splitter *s, uint32_t atom)
+{
+    uint32_t link = s->atoms[atom].declarations;
+    uint32_t declaration = link ? s->found->names.items[link - 1].declaration : EFC_ABSENT;
+    return declaration < s->found->list.count && s->found->list.items[declaration].body_close;
+}
+
 static void read_word(splitter *s, reading *r)
 {
     uint32_t index = s->at++, atom = s->tokens[index].atom, traits = s->atoms[atom].traits;
@@ -108,6 +118,8 @@ static void read_word(splitter *s, reading *r)
     if (before == EFC_ATOM_COLON || r->is_function)
         return;
     if (after == EFC_ATOM_LESS) {
+        /* Texels of the user's own type are rare and often no valid type, so the front end sees them. */
+        r->declaration.is_needed |= (traits & EFC_WORD_TEXELS) && names_struct(s, atom_at(s, s->at + 1));
         step_over_angles(s);
         after = is_identifier(s, s->at) ? EFC_ATOM_NONE : EFC_ATOM_SEMICOLON;
     }
@@ -238,7 +250,7 @@ static efc_declaration read_top_level(splitter *s, uint32_t *scope)
         size_t names_before = s->found->names.count;
         read_declaration(s, &r);
         bool is_unreadable = s->found->names.count == names_before && !(r.traits & EFC_WORD_BLOCK);
-        r.declaration.is_needed = is_unreadable || (r.traits & EFC_WORD_USING);
+        r.declaration.is_needed |= is_unreadable || (r.traits & EFC_WORD_USING);
         r.declaration.is_loose &= !(r.traits & EFC_WORD_USING);
     }
     r.declaration.end = s->at;

@@ -17,7 +17,8 @@ enum {
     EFC_WORD_WRITES = 1 << 8,   /* an operator or intrinsic that changes an operand */
     EFC_WORD_DISCARDS = 1 << 9,
     EFC_WORD_USING = 1 << 10,
-    EFC_WORD_LAYOUT = 1 << 11
+    EFC_WORD_LAYOUT = 1 << 11,
+    EFC_WORD_TEXELS = 1 << 12 /* a resource whose type argument is a texel */
 };
 
 /* Marks those words in a table of atoms. */
