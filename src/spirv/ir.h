@@ -81,6 +81,8 @@ static inline bool efc_inst_is_chain(const efc_inst *inst)
     return inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain;
 }
 
+/* The place of the last instruction of the block whose label is at this place in the code. */
+efc_inst **efc_block_end(efc_inst **label);
 /* The type that a variable or another pointer points to. */
 uint32_t efc_ir_pointee(const efc_ir *ir, uint32_t pointer);
 /* The variable that a pointer, an image or a sampler comes from, or NULL. */

@@ -1,5 +1,13 @@
 #include "spirv/ir.h"
 
+efc_inst **efc_block_end(efc_inst **label)
+{
+    efc_inst **at = label + 1;
+    while (at[1]->op != SpvOpLabel && at[1]->op != SpvOpFunctionEnd)
+        at++;
+    return at;
+}
+
 uint32_t efc_ir_pointee(const efc_ir *ir, uint32_t pointer)
 {
     return efc_ir_type_of(ir, pointer)->args[1];

@@ -117,12 +117,24 @@ static void fill_phis(efc_ir *ir, uint32_t tree, uint32_t arg, uint32_t value)
         fill_phis(ir, def->args[i], arg, part_of(ir, value, i));
 }
 
+/* SPIRV-Cross flattens an array of arrays by adding its indices up, so they need one type. */
+static void sign_indices(efc_ir *ir, efc_inst *chain)
+{
+    for (uint32_t i = 1; i < chain->count; i++)
+        if (!efc_ir_type_of(ir, chain->args[i])->args[1] &&
+            efc_ir_def(ir, chain->args[i])->op != SpvOpConstant)
+            chain->args[i] = efc_ir_emit(ir, SpvOpBitcast, efc_ir_int_type(ir), &chain->args[i], 1);
+}
+
 static bool split_instruction(efc_ir *ir, efc_inst *inst, void *user)
 {
     split_phis *phis = user;
     const uint32_t *args = inst->args;
     bool aggregate = inst->type && is_aggregate(ir, inst->type);
     switch (inst->op) {
+    case SpvOpAccessChain:
+        sign_indices(ir, inst);
+        return true;
     case SpvOpLoad:
         if (!aggregate)
             inst->args[0] = efc_ir_chain(ir, args[0], NULL, 0);

@@ -24,8 +24,8 @@ typedef struct efc_counters {
     size_t label_limit; /* a label from here on continues the block before it */
 } efc_counters;
 
-/* Attributes become floats, and the vertex and instance numbers become attributes. */
-void efc_essl100_inputs(efc_lowering *lowering);
+/* Vertex inputs, the vertex and instance numbers too, become floats. Colours get four components. */
+void efc_essl100_attributes(efc_lowering *lowering);
 /* Matrices that are not square become arrays of vectors, and transposes are spelled out. */
 void efc_essl100_matrices(efc_ir *ir);
 /* Then efc_split_aggregates. Each member of a block becomes a plain uniform. */

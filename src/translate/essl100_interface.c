@@ -2,6 +2,7 @@
 #include "translate/essl100.h"
 
 #include "translate/identifiers.h"
+#include "translate/linkage.h"
 
 typedef struct conversion {
     uint32_t attribute, integer;
@@ -58,11 +59,15 @@ static void feed_builtin(efc_lowering *lowering, SpvBuiltIn builtin, const char 
     efc_promise_name(lowering, feed_from_floats(lowering->ir, variable), name);
 }
 
-void efc_essl100_inputs(efc_lowering *lowering)
+void efc_essl100_attributes(efc_lowering *lowering)
 {
     const efc_translate_job *job = lowering->job;
-    if (job->interface->stage != SMAP_STAGE_VS)
+    if (job->interface->stage == SMAP_STAGE_PS) {
+        for (size_t i = 0; i < job->interface->outputs.count; i++)
+            if (job->outputs[i])
+                efc_widen_variable(lowering->ir, efc_ir_def(lowering->ir, job->outputs[i]), 4);
         return;
+    }
     for (size_t i = 0; i < job->interface->inputs.count; i++)
         if (job->inputs[i] && job->interface->inputs.items[i].scalar != SMAP_SCALAR_FLOAT)
             feed_from_floats(lowering->ir, efc_ir_def(lowering->ir, job->inputs[i]));

@@ -18,10 +18,7 @@ typedef struct loop_pass {
 /* The place of a block's last instruction. */
 static efc_inst **terminator(const loop_pass *pass, uint32_t label)
 {
-    size_t at = pass->starts[label] + 1;
-    while (pass->code.items[at + 1]->op != SpvOpLabel && pass->code.items[at + 1]->op != SpvOpFunctionEnd)
-        at++;
-    return &pass->code.items[at];
+    return efc_block_end(&pass->code.items[pass->starts[label]]);
 }
 
 static void mark_blocks(const efc_ir *ir, const loop_pass *pass, uint32_t label, uint32_t merge, bool *holds)

@@ -97,7 +97,7 @@ static void scan_image_type(scan *s, const efc_inst *image)
     need_if(s, multisampled, arrayed ? EFC_FEATURE_MULTISAMPLE_ARRAY : EFC_FEATURE_MULTISAMPLE);
     need_if(s, efc_ir_def(s->ir, image->args[0])->op == SpvOpTypeInt, EFC_FEATURE_TEXTURE_INTEGER);
     need_if(s, storage, EFC_FEATURE_STORAGE_TEXTURE);
-    need_if(s, storage && (dim == SpvDim1D || !is_es_format((SpvImageFormat)image->args[EFC_IMAGE_FORMAT])),
+    need_if(s, storage && !is_es_format((SpvImageFormat)image->args[EFC_IMAGE_FORMAT]),
             EFC_FEATURE_STORAGE_FORMAT);
 }
 
@@ -145,6 +145,10 @@ static void scan_image_use(scan *s, const efc_inst *inst)
     bool samples = inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageSampleProjDrefExplicitLod;
     bool offset = mask & SpvImageOperandsConstOffsetMask;
     need_if(s, !samples || offset, EFC_FEATURE_TEXEL_ACCESS);
+    bool line = image->args[EFC_IMAGE_DIM] == SpvDim1D;
+    need_if(s, line && offset, EFC_FEATURE_OFFSET_1D);
+    need_if(s, line && efc_op_compares_depth(inst->op), EFC_FEATURE_COMPARISON_1D);
+    need_if(s, mask & SpvImageOperandsConstOffsetsMask, EFC_FEATURE_VULKAN_ONLY);
     need_if(s, gathers && cube, EFC_FEATURE_CUBE_GATHER);
     need_if(s, efc_op_compares_depth(inst->op), EFC_FEATURE_COMPARISON);
     need_if(s, inst->op == SpvOpImageSampleDrefImplicitLod && arrayed && offset,

@@ -54,7 +54,7 @@ static bool interpolate_wide_input(efc_ir *ir, efc_inst *inst, void *user)
     return true;
 }
 
-static efc_inst *widen(efc_ir *ir, efc_inst *variable, uint32_t components)
+efc_inst *efc_widen_variable(efc_ir *ir, efc_inst *variable, uint32_t components)
 {
     uint32_t type = efc_ir_pointee(ir, variable->id);
     if (efc_ir_part_count(ir, type) >= components)
@@ -95,13 +95,12 @@ static void set_interpolation(efc_ir *ir, const efc_inst *variable, uint32_t int
 static uint32_t link_varying(efc_ir *ir, efc_inst *variable, const efc_varying *varying,
                              efc_varying_slot slot)
 {
-    bool input = variable->args[0] == SpvStorageClassInput;
     uint32_t interpolation = slot.interpolation;
     if (varying->scalar != SMAP_SCALAR_FLOAT || interpolation & EFC_FLAT)
         interpolation = EFC_FLAT;
-    if (interpolation & EFC_PER_SAMPLE) /* it outranks centroid, and means nothing on an output */
-        interpolation &= ~(uint32_t)(input ? EFC_CENTROID : EFC_CENTROID | EFC_PER_SAMPLE);
-    variable = widen(ir, variable, slot.components);
+    if (interpolation & EFC_PER_SAMPLE)
+        interpolation &= ~(uint32_t)EFC_CENTROID;
+    variable = efc_widen_variable(ir, variable, slot.components);
     efc_ir_decorate(ir, variable->id, SpvDecorationLocation, slot.location);
     set_interpolation(ir, variable, interpolation);
     return variable->id;

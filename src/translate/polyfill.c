@@ -79,29 +79,19 @@ static uint32_t apply_rule(efc_lowering *lowering, const efc_polyfill_rule *rule
     return efc_ir_emit(ir, SpvOpCompositeConstruct, type, results, components);
 }
 
-static uint32_t call_gather(efc_lowering *lowering, const efc_inst *inst, uint32_t offset)
-{
-    bool arrayed = efc_ir_image_type(lowering->ir, inst->args[0])->args[EFC_IMAGE_ARRAYED];
-    return efc_polyfill_call(lowering, efc_polyfill_gather(arrayed, inst->op == SpvOpImageDrefGather),
-                             inst->type, EFC_ARGS(inst->args[0], inst->args[1], inst->args[2], offset));
-}
-
 static bool replace_gather(efc_lowering *lowering, efc_inst *inst)
 {
     efc_ir *ir = lowering->ir;
     uint32_t mask = efc_inst_image_mask(inst);
-    bool plain = !(mask & (SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetsMask));
-    if (lowering->target == SMAP_TARGET_GLSL430 || (lowering->target == SMAP_TARGET_ESSL310 && plain))
+    if (lowering->target == SMAP_TARGET_GLSL430 ||
+        (lowering->target == SMAP_TARGET_ESSL310 && !(mask & SpvImageOperandsOffsetMask)))
         return true;
     uint32_t offset = mask ? inst->args[4] : efc_ir_zero(ir, efc_ir_vector_type(ir, efc_ir_int_type(ir), 2));
-    if (!(mask & SpvImageOperandsConstOffsetsMask))
-        return efc_ir_replace(ir, inst, call_gather(lowering, inst, offset));
-    /* Each of the four offsets picks the first texel of its own footprint. */
-    uint32_t texels[4];
-    for (uint32_t i = 0; i < 4; i++)
-        texels[i] = efc_ir_extract(ir, call_gather(lowering, inst, efc_ir_extract(ir, offset, i)), 3);
-    efc_ir_change(ir, inst, SpvOpCompositeConstruct, texels, 4);
-    return true;
+    const efc_polyfill *function = efc_polyfill_gather(
+        efc_ir_image_type(ir, inst->args[0])->args[EFC_IMAGE_ARRAYED], inst->op == SpvOpImageDrefGather);
+    return efc_ir_replace(ir, inst,
+                          efc_polyfill_call(lowering, function, inst->type,
+                                            EFC_ARGS(inst->args[0], inst->args[1], inst->args[2], offset)));
 }
 
 static bool replace_instruction(efc_ir *ir, efc_inst *inst, void *user)

@@ -11,6 +11,7 @@
 #include "translate/polyfill.h"
 #include "translate/reflect.h"
 #include "translate/samplers.h"
+#include "translate/textures_1d.h"
 
 efc_str efc_write_spirv(efc_lowering *lowering)
 {
@@ -46,7 +47,7 @@ static void drop_depth_hints(efc_ir *ir)
 static void lower_to_essl100(efc_lowering *lowering, efc_counters *counters)
 {
     efc_ir *ir = lowering->ir;
-    efc_essl100_inputs(lowering);
+    efc_essl100_attributes(lowering);
     efc_essl100_matrices(ir);
     efc_split_aggregates(ir);
     efc_essl100_uniforms(lowering);
@@ -75,6 +76,8 @@ efc_str efc_write_glsl(efc_lowering *lowering)
     efc_counters counters = {0};
     efc_link_bindings(lowering);
     efc_name_everything(lowering);
+    if (efc_lowering_for(lowering, EFC_ANY_ES) && efc_job_needs(job, EFC_FEATURE_TEXTURE_1D))
+        efc_widen_1d_textures(lowering->ir);
     efc_pairs_combine(lowering);
     drop_depth_hints(lowering->ir);
     efc_default_point_size(lowering->ir);
@@ -103,7 +106,9 @@ efc_str efc_write_metal(efc_lowering *lowering)
     const efc_translate_job *job = lowering->job;
     efc_link_bindings(lowering);
     efc_name_everything(lowering);
-    if (efc_job_needs(job, EFC_FEATURE_WHOLE_BLOCK))
+    /* A built-in array is a C array in Metal, which SPIRV-Cross would assign to. */
+    if (efc_job_needs(job, EFC_FEATURE_WHOLE_BLOCK) || efc_ir_builtin(lowering->ir, SpvBuiltInClipDistance) ||
+        efc_ir_builtin(lowering->ir, SpvBuiltInSampleMask))
         efc_split_aggregates(lowering->ir);
     if (job->options.half_is_mediump)
         efc_narrow_relaxed(lowering->ir);

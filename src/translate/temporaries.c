@@ -40,10 +40,12 @@ static uint32_t *find_loop_depths(const efc_ir *ir, usage *values)
     efc_words merges = {0};
     for (size_t i = 0; i < ir->code.count; i++) {
         const efc_inst *inst = ir->code.items[i];
-        if (inst->op == SpvOpLoopMerge)
-            EFC_ARENA_PUSH(ir->arena, merges, inst->args[0]);
-        else if (merges.count > 0 && inst->id == merges.items[merges.count - 1])
-            merges.count--;
+        if (inst->op == SpvOpLabel) {
+            merges.count -= merges.count > 0 && inst->id == merges.items[merges.count - 1];
+            const efc_inst *merge = efc_block_end(&ir->code.items[i])[-1];
+            if (merge->op == SpvOpLoopMerge)
+                EFC_ARENA_PUSH(ir->arena, merges, merge->args[0]);
+        }
         depths[i] = values[inst->id].loop_depth = (uint32_t)merges.count;
     }
     return depths;
