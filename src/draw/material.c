@@ -75,6 +75,8 @@ static bool apply_effect(smd_library *library, smd_origin *origin)
     for (uint32_t i = 0; i < effect->property_count; i++) {
         const smap_property *property = &effect->properties[i];
         smd_name name = smd_name_resolve(context, property->name);
+        if (!name || (property->keyword && !smd_name_resolve(context, property->keyword)))
+            return false;
         context->names.records.items[name]->switches_keyword |= property->keyword != NULL;
         /* Real post-process effects list these, and expect the engine to set them all the same. */
         bool is_fed = name >= SMD_U_WIDTH && name <= SMD_U_FAR;
@@ -103,6 +105,7 @@ static void forget_origin(smd_material *material)
     material->origin = (smd_origin){0};
     if (material->params) {
         material->params->defaults = NULL;
+        material->params->effect = NULL;
         smd_params_touch(material->params);
     }
 }
@@ -114,7 +117,8 @@ static bool find_origin(smd_material *material)
     const smap_material *archived = NULL;
     if (material->archived && !load_archived(library, material->name, &archived))
         return false;
-    origin->effect = smd_library_effect(library, archived ? archived->effect : material->name);
+    material->params->effect = origin->effect =
+        smd_library_effect(library, archived ? archived->effect : material->name);
     material->params->defaults = origin->defaults = smd_params_create(library->owned.context);
     if (origin->defaults)
         smd_adopt(&origin->defaults->owned);

@@ -249,10 +249,18 @@ smd_texture *smd_get_texture(const smd_params *params, const char *name)
 
 bool smd_get_keyword_at(const smd_params *params, smd_name keyword)
 {
+    const smap_effect *effect = params->effect;
     for (; params; params = params->defaults) {
         const smd_value *value = smd_params_find(params, keyword, SMD_VALUE_KEYWORD);
         if (value)
             return value->on;
+        for (uint32_t i = 0; effect && keyword && i < effect->property_count; i++) {
+            const smap_property *property = &effect->properties[i];
+            if (property->keyword && find(params, property->keyword) == keyword)
+                value = smd_params_find(params, find(params, property->name), SMD_VALUE_NUMBERS);
+            if (value)
+                return smd_numbers_are_on(&value->numbers);
+        }
     }
     return false;
 }

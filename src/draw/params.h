@@ -38,6 +38,7 @@ struct smd_params {
     smd_owned owned;
     SMD_VEC(smd_value) values;  /* the one set last comes last */
     const smd_params *defaults; /* a material's */
+    const smap_effect *effect;  /* the same; its properties may switch keywords */
     uint64_t version;           /* counts the changes that the context's epoch counts */
     bool is_builtin;            /* the built-in uniforms, which have no say in variants or order */
 };
