@@ -85,7 +85,7 @@ static void add_form(efc_arena *arena, inputs *all, const smap_reflection *form)
     }
 }
 
-/* Those of every variant, so that a name which this variant drops is no error. */
+/* Those of every variant, so that a name which only this variant drops gets no warning. */
 static inputs list_inputs(efc_scene *scene)
 {
     static const smap_resource plain_texture = {.dimension = SMAP_DIMENSION_2D};
@@ -123,7 +123,8 @@ static uint32_t elements_reached(const input *candidate, const char *name)
     return first < candidate->element_count ? candidate->element_count - (uint32_t)first : 0;
 }
 
-/* Finds the first input of a kind with this name, and the most numbers that any such has room for. */
+/* Finds the first input of a kind with this name, and the most numbers that any such has room for. None is
+ * only a warning, as an archive knows nothing of what a shader declares and never uses. */
 static const input *find_input(efc_scene *scene, inputs all, const char *name, bool is_texture,
                                uint32_t *room)
 {
@@ -141,9 +142,9 @@ static const input *find_input(efc_scene *scene, inputs all, const char *name, b
     }
     const char *nearest = found ? NULL : efc_text_nearest(name, others.items, others.count);
     if (!found)
-        efc_fail(&scene->args->diags, scene->archive->path, "effect '%s' has no %s '%s'%s",
-                 scene->effect->name, is_texture ? "texture" : "uniform", name,
-                 nearest ? efc_arena_printf(arena, "; did you mean '%s'?", nearest) : "");
+        efc_report(&scene->args->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
+                   "effect '%s' uses no %s '%s'%s", scene->effect->name, is_texture ? "texture" : "uniform",
+                   name, nearest ? efc_arena_printf(arena, "; did you mean '%s'?", nearest) : "");
     return found;
 }
 
@@ -158,10 +159,10 @@ static bool set_numbers(efc_scene *scene, inputs all, const char *setting)
     efc_parse_numbers(arena, text, &numbers, &count);
     const input *found = find_input(scene, all, name, false, &room);
     if (!found)
-        return false;
+        return true;
     if (count > room)
-        return efc_fail(&scene->args->diags, scene->archive->path,
-                        "--set gives %u numbers to '%s', which holds %u", count, name, room);
+        efc_report(&scene->args->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
+                   "--set gives %u numbers to '%s', which holds %u", count, name, room);
     float *floats = EFC_NEW(arena, float, count);
     int32_t *integers = EFC_NEW(arena, int32_t, count);
     bool as_integers = found->is_integer; /* a float would lose the low bits of large ones */
@@ -207,8 +208,10 @@ static bool set_texture(efc_scene *scene, inputs all, const char *setting)
     const char *path, *name = split(&args->arena, setting, &path);
     efc_image image;
     const input *found = find_input(scene, all, name, true, &(uint32_t){0});
-    if (!found || !efc_image_read(&args->arena, path, &image, &args->diags))
+    if (!efc_image_read(&args->arena, path, &image, &args->diags))
         return false;
+    if (!found)
+        return true;
     smd_texture_desc desc = {
         .dimension = found->texture->dimension,
         .width = image.width,

@@ -174,6 +174,7 @@ typedef struct smd_pipeline {
     smap_primitive primitive;
     bool front_is_clockwise; /* with the first row of memory at the top */
     bool rotates_indices;
+    bool failed;  /* for good, and not for want of memory */
     void *native; /* NULL if it could not be made */
 } smd_pipeline;
 

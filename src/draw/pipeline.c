@@ -148,16 +148,19 @@ const smd_pipeline *smd_pipeline_get(smd_context *context, const smd_program *pr
     }
     smap_hash hash = smd_hash(&key, sizeof key);
     smd_pipeline *pipeline = smd_table_find(&context->pipelines, hash);
-    if (pipeline)
+    if (pipeline && (pipeline->native || pipeline->failed))
         return pipeline;
-    pipeline = smd_alloc(&context->host, 1, sizeof *pipeline);
-    if (!pipeline || !smd_table_add(&context->host, &context->pipelines, hash, pipeline)) {
-        smd_free(&context->host, pipeline);
-        return NULL;
+    if (!pipeline) {
+        pipeline = smd_alloc(&context->host, 1, sizeof *pipeline);
+        if (!pipeline || !smd_table_add(&context->host, &context->pipelines, hash, pipeline)) {
+            smd_free(&context->host, pipeline);
+            return NULL;
+        }
     }
     pipeline->key = key;
     if (!formats || describe_drawing(context, pipeline))
         pipeline->native = context->device->ops->create_pipeline(context->device, pipeline);
+    pipeline->failed = !pipeline->native && !context->host.out_of_memory;
     context->counters.pipelines_created += pipeline->native != NULL;
     return pipeline;
 }

@@ -202,7 +202,8 @@ static inline smd_command *start_command(smd_recorder *r, const draw *d, const s
 {
     smd_step *step = d->step;
     const smd_formats *formats = r->target ? r->target->formats : NULL;
-    if (!step->pipeline || step->pipeline->key.layout != layout || step->pipeline->key.formats != formats)
+    if (!step->pipeline || !step->pipeline->native || step->pipeline->key.layout != layout ||
+        step->pipeline->key.formats != formats)
         step->pipeline = smd_pipeline_get(r->context, step->program, &step->states, layout, formats);
     if (!step->pipeline || !step->pipeline->native ||
         !SMD_RESERVE(&r->context->host, r->script.commands, 1) ||
