@@ -46,7 +46,8 @@ static bool report_on_build(efc_args *args, const efc_request *request, efc_buil
         efc_progress_end(&progress);
     }
     if (done) {
-        const char *subject = request->paths.count ? request->paths.items[0] : project.file;
+        const char *subject = efc_path_name(
+            efc_path_join(&args->arena, request->paths.count ? request->paths.items[0] : project.file, ""));
         options.subject =
             efc_arena_printf(&args->arena, "%s%s%s%s", subject, request->paths.count > 1 ? " and more" : "",
                              request->profile ? ", profile " : "", request->profile ? request->profile : "");

@@ -104,7 +104,8 @@ static void search_folder(search *s, const char *folder)
             search_folder(s, path_in(arena, folder, entry->name));
         } else if (efc_is_input_name(entry->name)) {
             const char *path = path_in(arena, folder, entry->name);
-            add_file(s, (efc_input){.path = path, .name = without_extension(arena, path + s->prefix)});
+            const char *name = efc_starts_with(path, "./") ? path + 2 : path + s->prefix;
+            add_file(s, (efc_input){.path = path, .name = without_extension(arena, name)});
         }
     }
     efc_arena_free(&scratch);

@@ -95,9 +95,10 @@ function costColumns(most) {
 
 function showTotals() {
   byId('subject').textContent = data.subject;
+  const counted = (n, noun) => [count(n), Number(n) === 1 ? noun : `${noun}s`];
   const totals = [
-    [count(data.effects.length), 'effects'], [count(data.materials), 'materials'], [count(data.variants), 'variants'],
-    [count(data.programs), 'distinct programs'], [bytes(data.bytes), 'of code'], [bytes(data.archiveBytes), 'archive'],
+    counted(data.effects.length, 'effect'), counted(data.materials, 'material'), counted(data.variants, 'variant'),
+    counted(data.programs, 'distinct program'), [bytes(data.bytes), 'of code'], [bytes(data.archiveBytes), 'archive'],
   ];
   if (data.hasTimes) totals.push([duration(data.microseconds), 'to compile']);
   byId('totals').append(...totals.map(([value, label]) => element('div', { className: 'total' }, element('b', {}, value), label)));
