@@ -92,6 +92,14 @@ static efc_entry *search_effect(loader *l, efc_document *doc, const cJSON *node)
     entry = entry ? entry : find_old_alias(l->library, reference);
     if (entry)
         return entry;
+    /* The oldest projects have no copy of the framework's effects, and the rest of them should build. */
+    if (efc_starts_with(reference, "@system/")) {
+        efc_document_warn(doc, node,
+                          "this material is skipped: \"%s\" is the mini-game framework's own effect, which "
+                          "is not among the inputs",
+                          reference);
+        return NULL;
+    }
     if ((path = find_upwards(l->arena, doc->file,
                              efc_arena_printf(l->arena, "%s" EFC_EFFECT_EXTENSION, name))) != NULL)
         return efc_library_require(l->library, path);

@@ -143,6 +143,13 @@ def test_a_material_brings_its_effect_along(work):
     assert 'two effects are named "Unlit"' in refusal(work, "mats")
 
 
+def test_a_material_of_an_absent_framework_effect_is_skipped(work):
+    write_effect(work)
+    work.write("m.mat", {"effect": "@system/particle3d"})
+    assert variants(work, ".")["materials"] == 0
+    assert "m.mat:2:3: warning: this material is skipped" in work.run("variants", ".").stderr
+
+
 def test_unknown_names_are_warnings(work):
     write_effect(work)
     work.write("m.mat", {"effect": "e", "shaderParams": {"_Colour": 1, "_Hidden": 1}, "textures": {"_Maintex": "whit"},
@@ -155,7 +162,6 @@ def test_unknown_names_are_warnings(work):
 @pytest.mark.parametrize("keys, message", [
     ({"effect": None}, 'needs the key "effect"'),
     ({"effect": "fx/ee"}, 'not among the inputs; did you mean "fx/e"?'),
-    ({"effect": "@system/particle3d"}, "not among the inputs"),
     ({"preset": "Fog"}, "it has Fade, Late"),
     ({"shaderParams": {"_Bright": [1, 2]}}, "its type holds 1"),
     ({"shaderParams": {"_Bright": "1,5"}}, "a number"),
