@@ -9,7 +9,9 @@
 
 /* An answer earns about the time that compiling its program would take. So a server is dropped
  * once waiting for it is slower than doing without. */
-enum { CONNECTIONS = 16, EARNED_BY_ANSWER_US = 10000, MOST_REDIRECTS = 5 };
+enum { EARNED_BY_ANSWER_US = 10000 };
+/* Over HTTP/2 all the transfers run at once. Otherwise they queue for the connections. */
+enum { TRANSFERS = 64, CONNECTIONS = 16, MOST_REDIRECTS = 5, MOST_UNFINISHED_BYTES = 128 << 20 };
 
 // clang-format off
 #define CURL_FUNCTIONS(X) \
@@ -29,7 +31,8 @@ typedef struct libcurl {
 typedef struct transfer {
     CURL *easy;
     bool busy;
-    size_t item, sent, body_limit;
+    size_t item, sent;
+    size_t *room; /* for the answers of all the transfers */
     efc_buf request, response;
 } transfer;
 
@@ -41,15 +44,17 @@ struct efc_http {
     bool secure;
     CURLM *multi;
     struct curl_slist *headers;
-    transfer transfers[CONNECTIONS];
+    transfer transfers[TRANSFERS];
+    size_t room;
     int64_t patience_us;
 };
 
 static size_t receive(char *data, size_t one, size_t size, void *user)
 {
     transfer *t = user;
-    if (one * size > t->body_limit - t->response.size)
+    if (one * size > *t->room)
         return 0;
+    *t->room -= size;
     efc_buf_append(&t->response, data, size);
     return size;
 }
@@ -148,7 +153,7 @@ static bool set_up(const efc_http *http, transfer *t)
     return true;
 }
 
-static const char *start_client(efc_http *http, size_t body_limit)
+static const char *start_client(efc_http *http)
 {
     const libcurl *curl = &http->curl;
     const char *token = http->settings->token;
@@ -159,17 +164,19 @@ static const char *start_client(efc_http *http, size_t body_limit)
     /* "Expect: 100-continue" would add a round trip to every upload. */
     http->headers = curl->slist_append(NULL, "Expect:");
     bool ready = (http->multi = curl->multi_init()) != NULL;
-    for (transfer *t = http->transfers; ready && t < http->transfers + CONNECTIONS; t++) {
-        t->body_limit = body_limit;
+    for (transfer *t = http->transfers; ready && t < http->transfers + TRANSFERS; t++) {
+        t->room = &http->room;
         ready = set_up(http, t);
     }
     if (!ready)
         return "libcurl did not start";
+    http->room = MOST_UNFINISHED_BYTES;
+    curl->multi_setopt(http->multi, CURLMOPT_MAX_HOST_CONNECTIONS, (long)CONNECTIONS);
     curl->multi_setopt(http->multi, CURLMOPT_MAXCONNECTS, 2L * CONNECTIONS);
     return NULL;
 }
 
-efc_http *efc_http_open(const efc_cache_settings *settings, size_t body_limit, const char **cause)
+efc_http *efc_http_open(const efc_cache_settings *settings, const char **cause)
 {
     static const char *const files[] = {"libcurl.so.4", "libcurl-gnutls.so.4"};
     static const efc_symbol symbols[] = {CURL_FUNCTIONS(AS_SYMBOL)};
@@ -181,7 +188,7 @@ efc_http *efc_http_open(const efc_cache_settings *settings, size_t body_limit, c
     }
     efc_http *http = efc_alloc(1, sizeof *http);
     *http = (efc_http){.curl = curl, .settings = settings, .patience_us = (int64_t)settings->timeout_us};
-    *cause = start_client(http, body_limit);
+    *cause = start_client(http);
     if (!*cause)
         return http;
     efc_http_close(http);
@@ -192,7 +199,7 @@ void efc_http_close(efc_http *http)
 {
     if (!http)
         return;
-    for (transfer *t = http->transfers; t < http->transfers + CONNECTIONS; t++) {
+    for (transfer *t = http->transfers; t < http->transfers + TRANSFERS; t++) {
         http->curl.easy_cleanup(t->easy);
         efc_buf_free(&t->request);
         efc_buf_free(&t->response);
@@ -253,6 +260,7 @@ static void start_item(progress *run, transfer *t, size_t item)
 static void retire(progress *run, transfer *t)
 {
     run->http->curl.multi_remove_handle(run->http->multi, t->easy);
+    *t->room += t->response.size;
     t->busy = false;
     run->in_flight--;
 }
@@ -303,7 +311,7 @@ static void exchange(progress *run)
 const char *efc_http_run(efc_http *http, const efc_http_batch *batch)
 {
     progress run = {.http = http, .batch = batch};
-    transfer *const end = http->transfers + CONNECTIONS;
+    transfer *const end = http->transfers + TRANSFERS;
     while (!run.ended && (run.next_item < batch->count || run.in_flight > 0)) {
         for (transfer *t = http->transfers; t < end; t++)
             while (!run.ended && !t->busy && run.next_item < batch->count)

@@ -19,7 +19,7 @@ typedef struct efc_http_batch {
 
 /* Loads libcurl, but does not connect yet. `settings` must outlive the client. On failure it
  * returns NULL and sets `cause`. */
-efc_http *efc_http_open(const efc_cache_settings *settings, size_t body_limit, const char **cause);
+efc_http *efc_http_open(const efc_cache_settings *settings, const char **cause);
 void efc_http_close(efc_http *http);
 /* The server's host. Unlike the URL it holds no secret. */
 const char *efc_http_host(const efc_http *http);

@@ -145,7 +145,7 @@ static void run(job work, efc_http_batch batch)
     efc_remote *remote = work.remote;
     const char *cause = NULL;
     if (!remote->http)
-        remote->http = efc_http_open(remote->settings, EFC_WIRE_LIMIT, &cause);
+        remote->http = efc_http_open(remote->settings, &cause);
     batch.user = &work;
     if (remote->http)
         cause = efc_http_run(remote->http, &batch);

@@ -45,12 +45,6 @@ static efc_strings distinct_paths(efc_arena *arena, const efc_strings *dependenc
     return paths;
 }
 
-/* Make reads a list whose first word holds '=' as an assignment, so such a list starts with the root. */
-static const char *guard(const char *first)
-{
-    return strchr(first, '=') ? "/ " : "";
-}
-
 bool efc_depfile_write(const char *path, const char *target, const efc_strings *dependencies,
                        efc_diags *diags)
 {
@@ -59,17 +53,21 @@ bool efc_depfile_write(const char *path, const char *target, const efc_strings *
     efc_buf out = {0};
     put_path(&out, target);
     efc_buf_putc(&out, ':');
+    /* Make reads a list whose first word holds '=' as an assignment. */
+    if (paths.count > 0 && strchr(paths.items[0], '='))
+        efc_buf_puts(&out, " /dev/null");
     for (size_t i = 0; i < paths.count; i++) {
-        efc_buf_printf(&out, " \\\n  %s", guard(paths.items[i]));
+        efc_buf_puts(&out, " \\\n  ");
         put_path(&out, paths.items[i]);
     }
     efc_buf_putc(&out, '\n');
 
-    /* An empty rule lets Make go on after the file is deleted. With '%' it would be a pattern. */
+    /* An empty rule lets Make go on after the file is deleted. With '%' it would be a pattern, and
+     * with '=' an assignment. */
     for (size_t i = 0; i < paths.count; i++) {
-        if (strchr(paths.items[i], '%'))
+        if (strpbrk(paths.items[i], "%="))
             continue;
-        efc_buf_printf(&out, "\n%s", guard(paths.items[i]));
+        efc_buf_putc(&out, '\n');
         put_path(&out, paths.items[i]);
         efc_buf_puts(&out, ":\n");
     }
