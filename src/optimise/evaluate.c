@@ -119,15 +119,15 @@ static bool run_function(evaluator *e, const uint32_t *call, uint32_t function_i
     return returns;
 }
 
-static opt_node *run_variable(evaluator *e, const opt_node *form, uint32_t id, bool starts_at_zero)
+static opt_node *run_variable(evaluator *e, const opt_node *form, uint32_t id)
 {
     opt_node *type = form->type->args[0];
     e->flow.work += type->leaves;
     if (is_too_large(e))
         return NULL;
     opt_node *pointer = opt_declare(&e->flow.locals, type, id);
-    if (form->arg_count || starts_at_zero)
-        opt_write_through(&e->flow.locals, pointer, form->arg_count ? form->args[0] : opt_zero(e->ir, type));
+    if (form->arg_count)
+        opt_write_through(&e->flow.locals, pointer, form->args[0]);
     return pointer;
 }
 
@@ -138,7 +138,7 @@ static opt_node *run_form(evaluator *e, opt_node *form, uint32_t id)
     case SpvOpUndef:
         return opt_zero(e->ir, form->type);
     case SpvOpVariable:
-        return run_variable(e, form, id, false);
+        return run_variable(e, form, id);
     case SpvOpAccessChain:
         return opt_point_into(locals, form->args[0], form->args + 1, form->arg_count - 1);
     case SpvOpLoad:
@@ -421,7 +421,7 @@ static void run_entry_point(evaluator *e, const opt_list *statics)
     e->flow.locals.stale = false;
     for (size_t i = 0; i < statics->count; i++) {
         uint32_t id = statics->items[i]->source_id;
-        e->source->ids[id].value = run_variable(e, statics->items[i], id, true);
+        e->source->ids[id].value = run_variable(e, statics->items[i], id);
     }
     if (run_function(e, NULL, e->source->entry_point[2], 0))
         opt_add(e->ir, &(opt_node){.op = SpvOpReturn, .kind = OPT_EFFECT});

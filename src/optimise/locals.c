@@ -106,7 +106,8 @@ static opt_node *home_of(opt_locals *locals, place piece)
 static opt_node *move_to_memory(opt_locals *locals, place piece)
 {
     opt_ir *ir = locals->source->ir;
-    opt_node *variable = opt_new_variable(ir, piece.type);
+    opt_node *zero = opt_zero(ir, piece.type);
+    opt_node *variable = opt_new_variable(ir, piece.type, opt_is_constant(zero) ? zero : NULL);
     if (piece.type == piece.pointer->type)
         variable->source_id = piece.pointer->literals[VARIABLE_ID];
     efc_table_set(&locals->home_by_key, key_of(piece), (uint32_t)locals->homes.count);

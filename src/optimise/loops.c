@@ -63,7 +63,7 @@ static void load_in_place_of(opt_ir *ir, opt_list *list, opt_node *variable, opt
 static opt_node *carry(shaper *s, size_t index)
 {
     opt_node *phi = s->loop->construct->head.phis.items[index];
-    opt_node *variable = opt_new_variable(s->ir, phi->type);
+    opt_node *variable = opt_new_variable(s->ir, phi->type, NULL);
     variable->source_id = phi->source_id;
     store(s->ir, s->before, variable, s->loop->args[index]);
     store(s->ir, &s->at_end, variable, s->repeat->args[index]);
@@ -77,7 +77,7 @@ static void demote_exit_phi(shaper *s, size_t index, const opt_lists *exits, opt
     opt_node *last = operand(s->finish, index);
     size_t carried = head_index_of(s->loop, last);
     if (carried == s->loop->arg_count) {
-        variable = opt_new_variable(s->ir, phi->type);
+        variable = opt_new_variable(s->ir, phi->type, NULL);
         store(s->ir, s->before, variable, last);
     } else {
         variable = carriers[carried] ? carriers[carried] : carry(s, carried);

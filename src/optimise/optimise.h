@@ -4,7 +4,7 @@
 #include "spirv/interface.h"
 
 typedef struct efc_optimise_options {
-    bool minimal; /* -O0: only what makes the module legal and drops what it does not use */
+    bool minimal; /* -O0: no float identities, and every `if` stays a branch */
     bool debug;   /* -g: keeps names, lines and source */
 } efc_optimise_options;
 

@@ -29,10 +29,12 @@ opt_node *opt_new_jump(opt_ir *ir, opt_join *join, opt_list args)
                                    .arg_count = (uint32_t)args.count});
 }
 
-opt_node *opt_new_variable(opt_ir *ir, opt_node *type)
+opt_node *opt_new_variable(opt_ir *ir, opt_node *type, opt_node *initial)
 {
     return opt_new(ir, &(opt_node){.op = SpvOpVariable,
                                    .type = opt_pointer_type(ir, SpvStorageClassFunction, type),
+                                   .args = &initial,
+                                   .arg_count = initial != NULL,
                                    OPT_LITERAL(SpvStorageClassFunction)});
 }
 

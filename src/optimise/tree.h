@@ -9,8 +9,8 @@ typedef EFC_VEC(opt_list *) opt_lists;
 opt_node *opt_new_construct(opt_ir *ir, uint32_t op, opt_node *selector);
 opt_node *opt_new_phi(opt_ir *ir, opt_join *join, opt_node *type);
 opt_node *opt_new_jump(opt_ir *ir, opt_join *join, opt_list args);
-/* A variable of the function, in memory. */
-opt_node *opt_new_variable(opt_ir *ir, opt_node *type);
+/* A variable of the function, in memory. `initial` is a constant, or NULL. */
+opt_node *opt_new_variable(opt_ir *ir, opt_node *type, opt_node *initial);
 
 static inline opt_list *opt_arm_body(const opt_node *construct, size_t arm)
 {

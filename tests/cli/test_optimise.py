@@ -141,3 +141,9 @@ def test_debug_information_changes_no_code(work):
 def test_a_choice_between_arrays_is_made_element_by_element(work):
     found = opcodes(assembly(work, "int2x2 m = p.x > 1 ? (int2x2)A : (int2x2)B; return (float4)m;"))
     assert found.count("Select") == 2
+
+
+def test_an_array_that_is_indexed_at_run_time_starts_at_zero(work):
+    text = assembly(work, "float a[3]; a[Count] = 1; return a[0];")
+    initial = re.search(r"OpVariable \S+ Function (\S+)", text)[1]
+    assert re.search(rf"{initial} = OpConstantComposite \S+ %float_0 %float_0 %float_0\n", text)
