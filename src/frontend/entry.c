@@ -52,6 +52,7 @@ typedef struct leaf {
 typedef struct side {
     uint32_t where;
     EFC_VEC(leaf) leaves;
+    hl_exprs varyings; /* parallel to the interface's */
     hl_stmts code;
 } side;
 
@@ -241,7 +242,9 @@ static void assign_target(hl_unit *u, side *s, leaf *l)
 
 static void check_ordinary(hl_unit *u, const side *s, const leaf *l)
 {
-    bool is_known = hl_equal_any_case(l->semantic, "SV_Target");
+    bool is_known = hl_equal_any_case(l->semantic, "SV_Target") ||
+                    hl_equal_any_case(l->semantic, "SV_ClipDistance") ||
+                    hl_equal_any_case(l->semantic, "SV_CullDistance");
     for (size_t i = 0; i < EFC_COUNT(system_values); i++)
         is_known |= hl_equal_any_case(l->semantic, system_values[i].name);
     if (s->where == CS_IN)
@@ -280,6 +283,11 @@ static void add_varying(hl_unit *u, side *s, leaf *l)
         if (others[i].semantic_index != v.semantic_index ||
             !hl_equal_any_case(l->semantic, others[i].semantic))
             continue;
+        if (!l->is_named_only && !is_output(s) && others[i].scalar == v.scalar &&
+            others[i].components >= v.components && others[i].interpolation == v.interpolation) {
+            connect(u, s, s->varyings.items[i], l->place);
+            return;
+        }
         if (!l->is_named_only)
             hl_fail(u, "two %s have the semantic %s%u", is_output(s) ? "outputs" : "inputs", v.semantic,
                     l->index);
@@ -293,6 +301,7 @@ static void add_varying(hl_unit *u, side *s, leaf *l)
         efc_arena_printf(&u->arena, "%s_%s%u", is_output(s) ? "out" : "in", v.semantic, v.semantic_index);
     hl_expr *outside = add_parameter(u, s, hl_vector_type(u, scalar, v.components), name, NULL);
     outside->variable->prefix = qualifiers_of(u, s, &v, s->where == PS_OUT ? l->index : count);
+    HL_PUSH(u, s->varyings, outside);
     connect(u, s, outside, l->place);
 }
 

@@ -43,6 +43,7 @@ static void read_declarations(job *j)
     u->void_type = hl_new_type(u, HL_VOID, "void");
     u->scope = u->global_scope = hl_new_scope(u, NULL);
     u->token = hl_tokenise(u, u->program->tokens, 0);
+    u->loose_decl = hl_new_decl(u);
     u->context.instance = &u->main;
     hl_parse_program(u);
     hl_build_entry(u);

@@ -41,7 +41,7 @@ static const char harmless[] =
 /* Ignoring one of these would change what the shader does. */
 static const char refused[] =
     "index combinedImageSampler shader_record_nv shader_record_ext post_depth_coverage "
-    "WaveSize clipplanes global_cbuffer_binding align ";
+    "WaveSize clipplanes align ";
 
 hl_decl hl_new_decl(const hl_unit *u)
 {
@@ -95,7 +95,9 @@ static bool apply_attribute(hl_unit *u, hl_decl *decl, efc_str name)
         if (hl_equal_any_case(name, numbered[i].name))
             parse_numbers(u, decl, &numbered[i]), is_known = true;
     size_t prefix = strlen("format_");
-    if (efc_str_is(name, "builtin"))
+    if (efc_str_is(name, "global_cbuffer_binding"))
+        parse_numbers(u, &u->loose_decl, &numbered[0]);
+    else if (efc_str_is(name, "builtin"))
         decl->built_in = parse_quoted_argument(u);
     else if (efc_str_is(name, "image_format"))
         set_format(u, decl, parse_quoted_argument(u));

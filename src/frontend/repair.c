@@ -5,7 +5,7 @@
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 
-enum { HEADER_WORDS = 5, BOUND_WORD = 3, DEPTH_WORD = 4 };
+enum { HEADER_WORDS = 5, BOUND_WORD = 3, DEPTH_WORD = 4, GATHER_MASK_WORD = 6 };
 
 /* What is known about one id. */
 typedef struct record {
@@ -294,6 +294,17 @@ static void write_line(repairer *r, uint32_t line)
         add(r, &r->out, SpvOpLine, WORDS(r->first_file + origin.source, origin.line, 0), (efc_str){0});
 }
 
+/* glslang passes GatherCmp's channel on as a bias, which is the first operand after the mask. */
+static void write_without_bias(repairer *r, const uint32_t *gather)
+{
+    uint32_t mask = gather[GATHER_MASK_WORD] & ~(uint32_t)SpvImageOperandsBiasMask;
+    size_t start = r->out.count;
+    append(r, &r->out, gather, GATHER_MASK_WORD);
+    append(r, &r->out, &mask, mask != 0);
+    append(r, &r->out, gather + GATHER_MASK_WORD + 2, size_of(gather) - GATHER_MASK_WORD - 2);
+    r->out.items[start] = (uint32_t)(r->out.count - start) << SpvWordCountShift | SpvOpImageDrefGather;
+}
+
 static void write_instruction(repairer *r, const uint32_t *instruction)
 {
     SpvOp op = op_of(instruction);
@@ -307,6 +318,11 @@ static void write_instruction(repairer *r, const uint32_t *instruction)
     }
     if (op == SpvOpFunctionCall && r->ids[instruction[3]].is_relaxer) {
         add(r, &r->out, SpvOpCopyObject, WORDS(instruction[1], instruction[2], instruction[4]), (efc_str){0});
+        return;
+    }
+    if (op == SpvOpImageDrefGather && size_of(instruction) > GATHER_MASK_WORD &&
+        instruction[GATHER_MASK_WORD] & SpvImageOperandsBiasMask) {
+        write_without_bias(r, instruction);
         return;
     }
     append(r, &r->out, instruction, size_of(instruction));

@@ -60,7 +60,9 @@ static hl_variable *block_for(hl_unit *u, hl_block *block, const char *member, c
                            : block->decl->name.size ? hl_string(u, block->decl->name)
                                                     : member;
         hl_type *type = hl_new_type(u, HL_STRUCT, name);
-        *known = add_resource(u, HL_BLOCK, type, name, block ? block->decl : bare(u, decl->token, NULL));
+        if (!block)
+            u->loose_decl.token = decl->token;
+        *known = add_resource(u, HL_BLOCK, type, name, block ? block->decl : &u->loose_decl);
     }
     return *known;
 }
@@ -275,9 +277,11 @@ static efc_resource describe(hl_unit *u, hl_variable *resource)
                               .multisampled = hl_has_flag(type, HL_MULTISAMPLED),
                               .comparison = hl_has_flag(type, HL_COMPARISON)};
     u->at = decl->token;
-    if (r.register_index != SMAP_NONE && decl->register_class != r.register_class)
-        hl_fail(u, "'%s' needs a '%c' register, not '%c'", resource->name, r.register_class,
-                decl->register_class);
+    if (r.register_index != SMAP_NONE && decl->register_class != r.register_class) {
+        hl_warn(u, "'%s' needs a '%c' register, not '%c', so it gets a free slot", resource->name,
+                r.register_class, decl->register_class);
+        r.register_index = SMAP_NONE;
+    }
     if (type->kind == HL_TEXTURE) {
         r.shape.dimension = type->object->dimension;
         r.shape.scalar = hl_reflected_scalar(hl_texel_scalar(type));

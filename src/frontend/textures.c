@@ -19,11 +19,13 @@ static const struct sampling {
     uint32_t most_offsets;
     const char *in_other_stages; /* what to use there, if it needs a pixel's neighbours */
 } samplings[] = {
-    {"Sample ", SAMPLED, "tsp", 1, "use SampleLevel, or tex2Dlod"},
+    /* Where there are no neighbours, glslang makes these two read level 0, as GLSL does. */
+    {"Sample ", SAMPLED, "tsp", 1, NULL},
+    {"SampleCmp ", COMPARED, "fcpf", 1, NULL},
     {"SampleLevel ", SAMPLED, "tspf", 1, NULL},
     {"SampleBias ", SAMPLED, "tspf", 1, "use SampleLevel, or tex2Dlod"},
     {"SampleGrad ", SAMPLED, "tspdd", 1, NULL},
-    {"SampleCmp ", COMPARED, "fcpf", 1, "use SampleCmpLevelZero"},
+
     {"SampleCmpLevelZero ", COMPARED, "fcpf", 1, NULL},
     {"Gather ", GATHERED, "4sp", 1, NULL},
     {"GatherRed GatherGreen GatherBlue GatherAlpha ", GATHERED, "4sp", 4, NULL},
@@ -66,16 +68,13 @@ static _Noreturn void fail_method(hl_unit *u, const hl_call *call)
             call->name);
 }
 
-/* glslang needs a constant, except for Gather. */
-static hl_expr *offset_argument(hl_unit *u, const hl_call *call, hl_expr *offset, bool may_vary)
+/* It may be a loop's counter or a parameter. The optimiser makes it constant, or says that it cannot. */
+static hl_expr *offset_argument(hl_unit *u, const hl_call *call, hl_expr *offset)
 {
     const hl_type *texture = call->object->type;
     if (texture->object->dimension == SMAP_DIMENSION_CUBE)
         hl_fail_arguments(u, call, "a cube takes no offset");
-    offset = hl_convert(u, offset, hl_vector_type(u, HL_INT, axis_count(texture)));
-    if (offset->kind != HL_CONSTANT && !may_vary)
-        hl_fail(u, "the offset of '%s' must be a constant; add it to the coordinates instead", call->name);
-    return offset;
+    return hl_convert(u, offset, hl_vector_type(u, HL_INT, axis_count(texture)));
 }
 
 static hl_expr *sampling_argument(hl_unit *u, const hl_call *call, char letter, hl_expr *arg)
@@ -130,7 +129,7 @@ static hl_expr *sample(hl_unit *u, const hl_call *call, const struct sampling *r
     }
     for (size_t i = 0; i < call->count; i++)
         args[i + 1] = i < required ? sampling_argument(u, call, row->signature[i + 1], call->args[i])
-                                   : offset_argument(u, call, call->args[i], row->signature[0] == '4');
+                                   : offset_argument(u, call, call->args[i]);
     if (hl_any_effects(args, call->count + 1))
         hl_hold_all(u, &setup, args + 1, call->count);
     hl_type *type = row->signature[0] == 'f' ? hl_scalar_type(u, HL_FLOAT) : hl_native_texel_type(u, texture);
@@ -165,7 +164,7 @@ static hl_expr *load(hl_unit *u, const hl_call *call)
         args[2] = hl_convert(u, call->args[1], hl_scalar_type(u, HL_INT));
     if (call->count > required) {
         /* A load's offset is no more than an addition, so it may vary. */
-        hl_expr *parts[4] = {offset_argument(u, call, call->args[required], true)};
+        hl_expr *parts[4] = {offset_argument(u, call, call->args[required])};
         size_t count = 1;
         for (uint32_t i = axis_count(texture); i < position->components; i++)
             parts[count++] = hl_number(u, HL_INT, 0);
@@ -217,6 +216,17 @@ static hl_expr *get_dimensions(hl_unit *u, const hl_call *call)
                            hl_native(u, HL_METHOD, call->name, u->void_type, args, call->count + 1));
 }
 
+static hl_expr *get_sample_position(hl_unit *u, const hl_call *call)
+{
+    if (!hl_has_flag(call->object->type, HL_MULTISAMPLED) || call->count != 1)
+        hl_fail_arguments(u, call, NULL);
+    hl_exprs setup = {0};
+    hl_expr *args[] = {call->object, hl_convert(u, call->args[0], hl_scalar_type(u, HL_INT))};
+    hl_hold_all(u, &setup, args, 2);
+    return hl_sequence(u, &setup,
+                       hl_native(u, HL_METHOD, call->name, hl_vector_type(u, HL_FLOAT, 2), args, 2));
+}
+
 hl_expr *hl_call_texture_method(hl_unit *u, const hl_call *call)
 {
     efc_str name = efc_str_of(call->name);
@@ -229,6 +239,8 @@ hl_expr *hl_call_texture_method(hl_unit *u, const hl_call *call)
         return load_subpass(u, call);
     if (efc_str_is(name, "GetDimensions"))
         return get_dimensions(u, call);
+    if (efc_str_is(name, "GetSamplePosition"))
+        return get_sample_position(u, call);
     fail_method(u, call);
 }
 

@@ -47,8 +47,9 @@ typedef struct hl_unit {
 
     EFC_VEC(hl_variable *) resources; /* by binding */
     hl_variable *loose_uniforms;
-    hl_stmts start_up; /* gives static variables their values */
-    hl_instance main;  /* the generated entry point */
+    hl_decl loose_decl; /* of their block */
+    hl_stmts start_up;  /* gives static variables their values */
+    hl_instance main;   /* the generated entry point */
     const hl_function *entry;
     hl_variable *base_instance;       /* an input that glslang has no semantic for */
     EFC_VEC(hl_instance *) instances; /* as they were first called */
