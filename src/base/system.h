@@ -5,6 +5,8 @@
 
 /* Monotonic, and the same in every process. */
 uint64_t efc_now_us(void);
+/* The processor time that this process has used. */
+uint64_t efc_cpu_us(void);
 /* The processors that this process may run on. */
 unsigned efc_cpu_count(void);
 /* Whether standard error is a terminal that can redraw a line. */

@@ -39,7 +39,8 @@ typedef struct efc_build {
     efc_buf trace; /* in the Trace Event Format, if it was asked for */
     /* Parallel to the catalog's effects. */
     efc_pack_effect *effects;
-    /* For each effect, pass and shader: the microseconds it took when it was compiled and translated. */
+    /* For each effect, pass and shader: the processor microseconds it took when it was compiled and
+     * translated. */
     const uint32_t ***shader_costs;
     efc_arena arena;
 } efc_build;

@@ -181,10 +181,10 @@ bool efc_job_run(efc_job_kind kind, efc_str request, efc_buf *result)
     efc_arena arena = {0};
     efc_reader in = {.rest = request};
     efc_job_result outcome = {0};
-    uint64_t start = efc_now_us();
+    uint64_t start = efc_cpu_us();
     outcome.ok = kind == EFC_JOB_TRANSLATE ? translate(&arena, &in, &outcome)
                                            : compile(&arena, &in, kind == EFC_JOB_DESCRIBE, &outcome);
-    outcome.microseconds = (uint32_t)(efc_now_us() - start);
+    outcome.microseconds = (uint32_t)(efc_cpu_us() - start);
     write_result(result, &outcome);
     efc_arena_free(&arena);
     return outcome.ok;
