@@ -29,7 +29,7 @@ foreach name, about : installed_libraries
     name,
     objects: about['code'].extract_all_objects(recursive: false),
     link_with: shared_libraries,
-    dependencies: name == 'shadermap' ? loader_needs : draw_needs,
+    dependencies: [loader_needs, name == 'shadermap' ? [] : draw_needs],
     version: meson.project_version(),
     install: true,
     install_rpath: about['requires'] == [] ? '' : '$ORIGIN',
