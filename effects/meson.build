@@ -3,7 +3,15 @@ stock_names = run_command('sh', '-c', 'cd "$0" && find . -type f ! -name meson.b
 
 generated += custom_target(
   output: 'builtin_files.c',
-  command: [files('embed'), meson.current_source_dir(), stock_names],
+  command: [files('embed'), 'efc_builtin', meson.current_source_dir(), stock_names],
   depend_files: files(stock_names),
+  capture: true,
+)
+
+# The parts of the page that `effectc report` writes, in the order that src/report/report.c expects.
+generated += custom_target(
+  output: 'page_files.c',
+  command: [files('embed'), 'efc_page_file', meson.project_source_root() / 'src/report', 'page.html', 'page.css', 'page.js'],
+  depend_files: files('../src/report/page.html', '../src/report/page.css', '../src/report/page.js'),
   capture: true,
 )

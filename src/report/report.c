@@ -14,7 +14,7 @@
 #include <spirv-tools/libspirv.h>
 
 /* Generated from the page.* files beside this one. */
-extern const efc_builtin efc_page_files[] __attribute__((weak));
+extern const efc_builtin efc_page_files[];
 enum { PAGE_HTML, PAGE_CSS, PAGE_JS };
 
 typedef struct program {
