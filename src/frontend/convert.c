@@ -21,7 +21,7 @@ static uint64_t scalar_cost(hl_scalar from, hl_scalar to)
     if (from == to)
         return 0;
     if (class_of(from) == class_of(to))
-        return to > from ? WIDENING + unusual : NARROWING + (from - to);
+        return to > from ? WIDENING + (to - from) : NARROWING + (from - to);
     if (class_of(to) > class_of(from))
         return TO_HIGHER_CLASS + unusual + 2 * (uint64_t)(class_of(to) - class_of(from));
     return TO_LOWER_CLASS + unusual + 2 * (uint64_t)(to == HL_BOOL);
@@ -204,6 +204,9 @@ static hl_expr *convert_vector(hl_unit *u, hl_expr *e, hl_type *to)
     }
     if (e->type->components < to->components)
         e = hl_convert_scalar(u, e, to->scalar);
+    /* glslang would compare an int with an unsigned zero, and ESSL 100 has none. */
+    if (to->scalar == HL_BOOL && e->type->scalar != HL_BOOL)
+        e = hl_binary(u, HL_NOT_EQUAL, e, hl_zero(u, e->type));
     return e->type == to ? e : hl_node(u, HL_CONVERT, to, &e, 1);
 }
 

@@ -108,16 +108,12 @@ void hl_fail_unknown(hl_unit *u, const hl_token *name, const char *what, const h
     const char *text = hl_string(u, name->text);
     const char *near = name->text.size > 2 ? efc_text_nearest(text, known.items, known.count) : NULL;
     u->at = name;
-    bool has_built_in_header = false;
-    for (size_t i = 0; i < known.count; i++)
-        has_built_in_header |= hl_is_built_in_name(efc_str_of(known.items[i]));
-    if (has_built_in_header && hl_is_listed(name->text, old_library))
-        hl_fail(
-            u,
-            "'%s' is not declared: it belongs to the private PBR library of the mini-game framework's older "
-            "<common.inc>, which effectc does not have; use the StandardLit of engine 1.1.9 or extend the "
-            "stock Lit",
-            text);
+    if (hl_is_listed(name->text, old_library))
+        hl_fail(u,
+                "%s '%s'; if it should come from <common.inc>, it belongs to the private PBR library of the "
+                "mini-game framework's older header, which effectc does not have: use the StandardLit of "
+                "engine 1.1.9 or extend the stock Lit",
+                what, text);
     if (near)
         hl_fail(u, "%s '%s'; did you mean '%s'?", what, text, near);
     hl_fail(u, "%s '%s'", what, text);
