@@ -98,6 +98,7 @@ static void read_flags(efc_document *doc, const cJSON *object, efc_project *proj
             efc_json_groups(doc, member, false, &flag.rules);
         else if (efc_json_object(doc, member, EFC_FLAG_KEYS))
             efc_json_rules(doc, member, &flag.rules);
+        flag.rules.flags.count = 0; /* a flag cannot list others */
         if (flag.name)
             EFC_ARENA_PUSH(&project->arena, project->flags, flag);
     }
