@@ -12,7 +12,7 @@
 #include <zstd.h>
 
 /* Part of every cache key: raise it with any change to what this file or the weave writes. */
-enum { PACKER_REVISION = 2 };
+enum { PACKER_REVISION = 3 };
 
 enum {
     /* A fetch decodes a whole part and its base. That may cost this many times what the smallest
@@ -20,13 +20,15 @@ enum {
     PART_GROWTH = 4,
     FREE_COST = 1500,
     COPIED_PER_COST = 64,
-    BASE_GROWTH = 3,     /* a base's size, over the mean of its samples' */
+    BASE_GROWTH = 4,     /* a base's size, over the mean of its samples' */
     RECORD_PART = 32768, /* the text of a part of reflection, whose forms are small and many */
     LARGEST_PART = 1 << 20,
 
-    FAMILY_SPACING = 64, /* one rank in this many starts a family */
+    FAMILY_SPACING = 32, /* one rank in this many starts a family */
     SMALLEST_FAMILY = 3,
-    SAMPLE_BLOCKS = 8,
+    /* A larger sample makes a better base, but more edits change it, and with it the whole family. */
+    SAMPLE_GROUPS = 4,
+    SAMPLE_BLOCKS = 8,  /* of effects or materials */
     SAMPLE_MEMBERS = 6, /* from each */
 
     TRIAL_LEVEL = 1,
@@ -151,7 +153,8 @@ static bool has_content(const efc_block *block)
 
 static void sample_block(sample *s, const efc_block *block, uint32_t source)
 {
-    size_t count = block->members.count, taken = count < SAMPLE_MEMBERS ? count : SAMPLE_MEMBERS;
+    size_t count = block->lead_count ? block->lead_count : block->members.count,
+           taken = count < SAMPLE_MEMBERS ? count : SAMPLE_MEMBERS;
     for (size_t i = 0; i < taken; i++) {
         s->sources[s->count] = source;
         s->members[s->count] = &block->members.items[taken > 1 ? i * (count - 1) / (taken - 1) : 0];
@@ -159,14 +162,15 @@ static void sample_block(sample *s, const efc_block *block, uint32_t source)
     }
 }
 
-/* Takes the blocks of lowest rank, so that the choice outlasts other effects' coming and going. */
-static sample sample_family(const efc_block *blocks, uint32_t count)
+/* Takes the blocks of lowest rank, so that the choice outlasts other effects' coming and going. The
+ * first block does not, since any effect may come before it. */
+static sample sample_family(const efc_block *blocks, uint32_t count, uint32_t block_count)
 {
     sample s = {0};
-    const efc_block *last = NULL;
-    for (uint32_t source = 0; source < SAMPLE_BLOCKS; source++) {
+    const efc_block *last = NULL, *first = blocks + (count > block_count);
+    for (uint32_t source = 0; source < block_count; source++) {
         const efc_block *next = NULL;
-        for (const efc_block *block = blocks; block < blocks + count; block++)
+        for (const efc_block *block = first; block < blocks + count; block++)
             if ((!last || block->rank > last->rank) && (!next || block->rank < next->rank) &&
                 has_content(block))
                 next = block;
@@ -211,7 +215,8 @@ static void make_base(void *user, size_t item, unsigned thread)
     worker *w = &c->workers[thread];
     if (f->count < SMALLEST_FAMILY)
         return;
-    sample s = sample_family(c->sections[f->section].blocks.items + f->first, f->count);
+    sample s = sample_family(c->sections[f->section].blocks.items + f->first, f->count,
+                             f->section < SMAP_SECTION_REFLECTION ? SAMPLE_BLOCKS : SAMPLE_GROUPS);
     efc_buf key_text = {0}, entry = {0};
     begin_key(&key_text, c, f, "base");
     for (uint32_t i = 0; i < s.count; i++) {
@@ -260,8 +265,9 @@ static bool base_helps(worker *w, const family *f, part p)
         return f->text.size > 1;
     size_t alone = decoding_cost(w, efc_buf_str(&w->woven), (efc_str){0});
     size_t based = decoding_cost(w, efc_buf_str(&w->woven), efc_buf_str(&f->text));
+    size_t total = based + f->frame.size;
     return based < alone - alone / 8 &&
-           based + f->frame.size <= allowed_cost(p.smallest, f->text.size, f->frame.size);
+           (total <= alone + alone / 4 || total <= allowed_cost(p.smallest, f->text.size, f->frame.size));
 }
 
 static void write_part(worker *w, const family *f, const efc_weave *weave, part p, efc_buf *parts)
@@ -379,7 +385,7 @@ static void plan_families(compressor *c, smap_section_id id)
         if (block->members.count == 0)
             return;
         if (!last || block->kind != block[-1].kind ||
-            (block->rank % FAMILY_SPACING == 0 && last->count >= FAMILY_SPACING / 4)) {
+            (block->rank % FAMILY_SPACING == 0 && last->count >= FAMILY_SPACING / 2)) {
             EFC_PUSH(c->families, (family){.section = id, .first = b, .base = base++});
             last = &c->families.items[c->families.count - 1];
         }

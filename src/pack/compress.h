@@ -11,9 +11,10 @@ typedef struct efc_block_member {
 
 typedef struct efc_block {
     EFC_VEC(efc_block_member) members;
-    efc_buf notes; /* stored as they are */
-    uint64_t rank; /* a hash of its owner's name, which decides what it shares a base with */
-    uint32_t kind; /* only neighbours of one kind share a base */
+    efc_buf notes;       /* stored as they are */
+    uint64_t rank;       /* a hash of its owner's name, which decides what it shares a base with */
+    uint32_t lead_count; /* only this many of the first members may go into a base; 0 for all */
+    uint32_t kind;       /* only neighbours of one kind share a base */
 
     /* The result. Its head is the chunk; its frames follow that. */
     efc_buf stored;

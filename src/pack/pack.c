@@ -1,4 +1,4 @@
-/* Decides what goes where. Each distinct shader joins a group of the first effect that uses it, and
+/* Decides what goes where. Each distinct shader joins the group of the first effect that uses it, and
  * a group has a block in the reflection section and in each target's. */
 #include "pack/pack.h"
 
@@ -11,9 +11,14 @@
 /* It leaves room in a frame for the weave's own tables. */
 enum { LARGEST_MEMBER = SMAP_MAX_DECODED / 4 };
 
+/* Small effects share a group with a few neighbours: more would compress better, and make an edit's
+ * patch larger. Their names decide where groups start, so that adding an effect disturbs only its own. */
+enum { GROUP_SPACING = 4, MOST_GROUP_EFFECTS = 6, MOST_SHARED_SHADERS = 64 };
+
 typedef struct group {
     EFC_VEC(const efc_pack_shader *) shaders;
-    EFC_VEC(uint32_t) target_masks; /* of each */
+    EFC_VEC(uint32_t) target_masks;    /* of each */
+    uint32_t first_effect, lead_count; /* the shaders that are the first effect's */
     uint64_t rank;
     smap_stage stage;
 } group;
@@ -25,6 +30,7 @@ typedef struct packer {
     uint32_t target_mask;
     efc_table shader_numbers;
     EFC_VEC(group) groups;
+    bool group_is_open;  /* the last, to the shaders that come next */
     uint32_t ***numbers; /* by effect, pass and place in the pass's shaders; SMAP_NONE if unused */
     efc_section sections[SMAP_SECTION_COUNT];
 } packer;
@@ -55,30 +61,48 @@ static efc_hash shader_identity(const efc_pack_shader *shader, uint32_t target_m
     return efc_hash_of((efc_str){(const char *)hashes, sizeof hashes});
 }
 
-/* The groups from `first_group` on are the effect's own, for this stage. */
-static uint32_t place_shader(packer *p, const char *effect, size_t first_group, smap_stage stage,
-                             const efc_pack_shader *shader, uint32_t target_mask)
+static void open_group(packer *p, uint32_t e, smap_stage stage)
+{
+    uint32_t ordinal = 0;
+    while (ordinal < p->groups.count && p->groups.items[p->groups.count - 1 - ordinal].first_effect == e)
+        ordinal++;
+    uint64_t rank = rank_of(p->input->effects[e].description->name, ordinal);
+    EFC_ARENA_PUSH(&p->arena, p->groups, (group){.first_effect = e, .rank = rank, .stage = stage});
+}
+
+static uint32_t place_shader(packer *p, uint32_t e, smap_stage stage, const efc_pack_shader *shader,
+                             uint32_t target_mask)
 {
     efc_hash identity = shader_identity(shader, target_mask);
     uint32_t number = efc_table_get(&p->shader_numbers, identity);
     if (number != EFC_ABSENT)
         return number;
-    size_t count = p->groups.count;
-    if (count == first_group || p->groups.items[count - 1].shaders.count == SMAP_GROUP_SIZE)
-        EFC_ARENA_PUSH(&p->arena, p->groups,
-                       (group){.rank = rank_of(effect, (uint32_t)(count - first_group)), .stage = stage});
+    if (!p->group_is_open)
+        open_group(p, e, stage);
     group *last = &p->groups.items[p->groups.count - 1];
     number = (uint32_t)((p->groups.count - 1) << SMAP_GROUP_BITS | last->shaders.count);
     EFC_ARENA_PUSH(&p->arena, last->shaders, shader);
     EFC_ARENA_PUSH(&p->arena, last->target_masks, target_mask);
+    last->lead_count += last->first_effect == e;
+    p->group_is_open = last->shaders.count < SMAP_GROUP_SIZE;
     return efc_table_add(&p->shader_numbers, identity, number);
+}
+
+static bool may_join(const group *last, const efc_pack_effect *effect, uint32_t e, smap_stage stage)
+{
+    size_t count = last->shaders.count;
+    for (uint32_t i = 0; i < effect->description->pass_count; i++)
+        count += effect->passes[i].shader_count;
+    return last->stage == stage && count <= MOST_SHARED_SHADERS &&
+           e - last->first_effect < MOST_GROUP_EFFECTS &&
+           efc_hash_string(effect->description->name).high % GROUP_SPACING != 0;
 }
 
 static bool place_stage(packer *p, uint32_t e, smap_stage stage)
 {
     const efc_pack_effect *effect = &p->input->effects[e];
-    const char *name = effect->description->name;
-    size_t first_group = p->groups.count, largest = 0;
+    p->group_is_open = p->group_is_open && may_join(&p->groups.items[p->groups.count - 1], effect, e, stage);
+    size_t largest = 0;
     efc_words used = {0};
     for (uint32_t i = 0; i < effect->description->pass_count; i++) {
         const smap_pass *described = &effect->description->passes[i];
@@ -88,8 +112,7 @@ static bool place_stage(packer *p, uint32_t e, smap_stage stage)
             efc_index_values(pass->diagram, pass->stages[stage], &used);
         for (size_t u = 0; u < used.count; u++) {
             const efc_pack_shader *shader = &pass->shaders[used.items[u] - 1];
-            p->numbers[e][i][used.items[u] - 1] =
-                place_shader(p, name, first_group, stage, shader, described->target_mask);
+            p->numbers[e][i][used.items[u] - 1] = place_shader(p, e, stage, shader, described->target_mask);
             for (int t = 0; t < SMAP_TARGET_COUNT; t++) {
                 largest = shader->code[t].size > largest ? shader->code[t].size : largest;
                 largest = shader->reflection[t].size > largest ? shader->reflection[t].size : largest;
@@ -97,7 +120,7 @@ static bool place_stage(packer *p, uint32_t e, smap_stage stage)
         }
     }
     free(used.items);
-    return check_size(p, largest, "a shader of effect", name);
+    return check_size(p, largest, "a shader of effect", effect->description->name);
 }
 
 static bool place_shaders(packer *p)
@@ -141,6 +164,7 @@ static void add_code_blocks(packer *p, smap_target target)
     for (size_t g = 0; g < p->groups.count; g++) {
         const group *from = &p->groups.items[g];
         efc_block *block = add_block(p, SMAP_SECTION_CODE + target, from->rank, from->stage);
+        block->lead_count = from->lead_count;
         for (size_t s = 0; s < from->shaders.count; s++) {
             efc_blob code = from->target_masks.items[s] >> target & 1 ? from->shaders.items[s]->code[target]
                                                                       : (efc_blob){0};

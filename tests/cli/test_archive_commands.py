@@ -181,7 +181,7 @@ def test_the_headers_asserts_catch_another_layout(lit):
 def test_users_names_stay_text(work):
     ps = "cbuffer int_ { float errno, padding; float4 linux; }; float4 Main() : SV_Target { return errno + linux; }"
     axes = [["__", "class"], ["__", "CLASS"], ["__", "x", "X"], ["FOG_EXP2"], ["TEXTURED", "N"]]
-    work.effect("fx/plain", ps, multiCompile=axes, lightMode="*/ #error\n\x1b[2J")
+    work.effect("fx/plain", ps, multiCompile=axes, lightMode="*/ #error ??/")
     for name in (HOSTILE, "PLAIN", "9"):
         work.write(f"fx/{name}.effect", (work.folder / "fx/plain.effect").read_bytes())
     work.build("fx", output="1 x.shadermap")
@@ -190,7 +190,8 @@ def test_users_names_stay_text(work):
     for compiler in (("cc", "-std=c99"), ("c++", "-std=gnu++17")):
         source = f'#include <errno.h>\n#include <stdio.h>\n#include "game.h"\nint main(void) {{ fputs({macro}, stdout); }}\n'
         assert run_c(work, source, compiler=compiler) == HOSTILE
-    assert "\x1b" not in work.run("inspect", "1 x.shadermap").stdout
+    work.write("\x1b[2J", (work.folder / "1 x.shadermap").read_bytes())
+    assert "\x1b" not in work.run("inspect", "\x1b[2J").stdout
 
     work.run("export", "1 x.shadermap", "-o", "web")
     for path in (work.folder / "web").glob("*/*"):
