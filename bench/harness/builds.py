@@ -96,10 +96,10 @@ def quality(bench: Bench) -> Iterator[Row]:
     for name, workload in (("forward", bench.forward.built()), ("distinct", bench.distinct.built())):
         theirs_by_ours = {}
         for variant in workload.chain.variants:
+            keywords = ["--keywords", ",".join(variant.keywords)] if variant.keywords else []
             for stage in STAGES:
                 module = workload.run("dump", workload.archive, "--effect", variant.effect, "--stage", stage,
-                                      "--pass", str(variant.pass_index), "--keywords", ",".join(variant.keywords),
-                                      "--target", "spirv")
+                                      "--pass", str(variant.pass_index), "--target", "spirv", *keywords)
                 theirs_by_ours[module] = (workload.chain.folder / f"{variant.stem(stage)}.spv").read_bytes()
         ours = sum(map(_body_instructions, theirs_by_ours))
         theirs = sum(map(_body_instructions, theirs_by_ours.values()))

@@ -188,6 +188,23 @@ static opt_node *add_image_operation(opt_ir *ir, const opt_node *form)
     return opt_add(ir, &changed);
 }
 
+/* Indexes the vector behind a swizzle, by a table. Mesa's GL drivers drop the swizzle from `v.zw[i]`
+ * where `v` is in a uniform block. */
+static opt_node *index_swizzle(opt_ir *ir, const opt_node *form)
+{
+    const opt_node *swizzle = form->args[0];
+    if (swizzle->op != SpvOpVectorShuffle || swizzle->args[0] != swizzle->args[1])
+        return NULL;
+    opt_node *integer = opt_int(ir, 0)->type;
+    opt_node *table =
+        opt_constant(ir, opt_vector_type(ir, integer, swizzle->literal_count), swizzle->literals);
+    opt_node *lane = opt_add(
+        ir, &(opt_node){.op = form->op, .kind = form->kind, .type = integer, OPT_ARGS(table, form->args[1])});
+    return opt_add(
+        ir, &(opt_node){
+                .op = form->op, .kind = form->kind, .type = form->type, OPT_ARGS(swizzle->args[0], lane)});
+}
+
 /* Operations that only move values about. NULL for any other. */
 static opt_node *rearrange(opt_ir *ir, opt_node *form)
 {
@@ -206,7 +223,8 @@ static opt_node *rearrange(opt_ir *ir, opt_node *form)
     case SpvOpCompositeInsert:
         return insert_at(ir, args[1], form->literals, form->literal_count, value);
     case SpvOpVectorExtractDynamic:
-        return opt_is_constant(args[1]) ? opt_extract(ir, value, opt_index_into(value->type, args[1])) : NULL;
+        return opt_is_constant(args[1]) ? opt_extract(ir, value, opt_index_into(value->type, args[1]))
+                                        : index_swizzle(ir, form);
     case SpvOpVectorInsertDynamic:
         return opt_is_constant(args[2]) ? opt_insert(ir, value, opt_index_into(value->type, args[2]), args[1])
                                         : NULL;
