@@ -43,12 +43,21 @@ function(effectc_add_shadermap name)
     list(APPEND arguments --target "${targets}")
   endif()
 
+  # With Makefiles, CMake 3.25 adds each depfile to its record of the earlier ones, so one deleted
+  # header would run the command for ever. Without that record it reads the depfile afresh.
+  set(forget "")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget COMMAND "${CMAKE_COMMAND}" -E rm -f
+      "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/compiler_depend.internal")
+  endif()
+
   # An unchanged archive keeps its time, so the stamp is what tells Make that the command has run.
   set(state "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.effectc")
   add_custom_command(
     OUTPUT "${state}.stamp" "${output}"
     COMMAND "${EFFECTC_EXECUTABLE}" build ${arguments} ${arg_DEFINITIONS} ${arg_OPTIONS}
             -o "${output}" --depfile "${state}.d" --stamp "${state}.stamp"
+    ${forget}
     DEPENDS "${EFFECTC_EXECUTABLE}"
     DEPFILE "${state}.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
