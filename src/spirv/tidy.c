@@ -13,6 +13,7 @@ static bool has_no_effect(const efc_inst *inst)
     case SpvOpCompositeConstruct:
     case SpvOpFConvert:
     case SpvOpSelect:
+    case SpvOpTranspose:
     case SpvOpVariable:
         return true;
     default:

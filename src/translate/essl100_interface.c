@@ -122,6 +122,10 @@ static const char *reflect_uniform(const flattener *f, uint32_t resource, const 
         if (strstr(uniform->name, "][") || uniform->name[strlen(uniform->name) - 1] == ']')
             efc_lowering_refuse(f->lowering, job->interface->resources.items[resource].token,
                                 "uniforms that are arrays of arrays", "use one dimension");
+        if (uniform->scalar != SMAP_SCALAR_FLOAT && uniform->rows > 1 && uniform->columns > 1 &&
+            !uniform->row_major)
+            efc_lowering_refuse(f->lowering, job->interface->resources.items[resource].token,
+                                "integer matrix uniforms under the column rules", "use an array of vectors");
         name = name ? name : uniform_name(job, resource, uniform->name, (int)head);
         uniform->gl_name =
             efc_arena_printf(job->arena, "%s%.*s%s", name, (int)indices + (*rest == '.'),
@@ -142,7 +146,8 @@ static const smap_uniform *split_vector(const flattener *f, uint32_t resource, c
          (op == SpvOpTypeFloat || op == SpvOpTypeInt) && i < f->lowering->resources[resource].member_count;
          i++) {
         const smap_uniform *uniform = &f->members[resource][i];
-        if (uniform->columns > 1 && offset - uniform->offset < uniform->columns * sizeof(float))
+        uint32_t components = uniform->rows * uniform->columns;
+        if (components > 1 && offset - uniform->offset < components * sizeof(float))
             return uniform;
     }
     return NULL;
@@ -184,7 +189,7 @@ static bool read_plain_uniform(efc_ir *ir, efc_inst *inst, void *user)
     }
     uint32_t offset = efc_ir_member_decoration(ir, block->id, member, SpvDecorationOffset);
     uint32_t component = (offset - vector->offset) / sizeof(float);
-    uint32_t type = efc_ir_vector_type(ir, block->args[member], vector->columns);
+    uint32_t type = efc_ir_vector_type(ir, block->args[member], vector->rows * vector->columns);
     uint32_t uniform = plain_uniform(f, resource, block, member - component, type);
     return efc_ir_replace(ir, inst, efc_ir_chain(ir, uniform, EFC_ARGS(efc_ir_int(ir, component))));
 }

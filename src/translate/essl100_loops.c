@@ -2,8 +2,8 @@
  * tests, and gets such a counter besides, whose limit lies past the loop's last turn. */
 #include "translate/essl100.h"
 
-/* The limit where the number of turns is not known: the largest int that ESSL 100 guarantees. */
-enum { MOST_TURNS = 65535 };
+/* The limit where the number of turns is not known, and how many are counted to find it. */
+enum { MOST_TURNS = INT32_MAX, MOST_COUNTED = 1 << 16 };
 
 typedef struct loop_pass {
     efc_counters *counters;
@@ -73,7 +73,7 @@ static uint32_t count_turns(const efc_ir *ir, const loop_pass *pass, efc_inducti
         !efc_ir_constant_value(ir, test->args[1], &bound))
         return MOST_TURNS;
     uint32_t value = (uint32_t)induction.first;
-    for (uint32_t turns = 1; turns < MOST_TURNS; turns++, value += (uint32_t)induction.step)
+    for (uint32_t turns = 1; turns < MOST_COUNTED; turns++, value += (uint32_t)induction.step)
         if (compare(test->op, value, bound) == (branch->args[1] == merge))
             return turns;
     return MOST_TURNS;

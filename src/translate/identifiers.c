@@ -54,6 +54,10 @@ const char *efc_safe_path(efc_arena *arena, const char *path)
 const char *efc_varying_name(const efc_translate_job *job, const efc_varying *varying, bool input)
 {
     bool vertex = job->interface->stage == SMAP_STAGE_VS;
+    /* The mini-game framework uses attributes' names as semantics, and binds by them. */
+    if (vertex && input && efc_starts_with(varying->semantic, "a_"))
+        return well_formed(
+            job->arena, efc_arena_printf(job->arena, "%s%.0u", varying->semantic, varying->semantic_index));
     const char *prefix = vertex != input ? "v" : input ? "in" : "out";
     char *name = efc_arena_printf(job->arena, "%s_%s%u", prefix, varying->semantic, varying->semantic_index);
     for (char *at = name + strlen(prefix); *at; at++)
@@ -92,6 +96,10 @@ const char *efc_pair_name(const efc_translate_job *job, efc_pair pair)
     if (pair.sampler == SMAP_NONE)
         return efc_safe_name(job->arena, efc_arena_printf(job->arena, "%s_texels", texture));
     const char *sampler = resources[pair.sampler].shape.name, *joint = pair.compares ? "_cmp_" : "_with_";
+    /* A Direct3D 9 sampler, or DECLARE_TEXTURE, is one thing to its user. */
+    size_t prefix = efc_starts_with(sampler, "EfcSampler") ? strlen("EfcSampler") : 0;
+    if (strcmp(sampler + prefix, texture) == 0 && !pair.compares)
+        return efc_resource_name(job, pair.texture);
     /* Where the plain joint could be read in two ways, the dot brings a hash. */
     bool ambiguous = strstr(sampler, "with_") || strstr(sampler, "cmp_") || strstr(sampler, "texels");
     return efc_safe_name(

@@ -12,6 +12,7 @@
 #include "translate/reflect.h"
 #include "translate/samplers.h"
 #include "translate/textures_1d.h"
+#include "translate/transpose.h"
 
 efc_str efc_write_spirv(efc_lowering *lowering)
 {
@@ -32,9 +33,14 @@ efc_str efc_write_spirv(efc_lowering *lowering)
     return (efc_str){(const char *)module.words, module.count * sizeof *module.words};
 }
 
-/* They only promise which way the depth moves, and need GLSL 420 or an extension. */
-static void drop_depth_hints(efc_ir *ir)
+/* [unroll], [branch] and promises about the depth change no result, and need extensions. */
+static void drop_hints(efc_ir *ir)
 {
+    for (size_t i = 0; i < ir->code.count; i++) {
+        efc_inst *inst = ir->code.items[i];
+        if (inst->op == SpvOpSelectionMerge || inst->op == SpvOpLoopMerge)
+            inst->args[inst->op == SpvOpLoopMerge ? 2 : 1] = 0;
+    }
     for (size_t i = 0; i < ir->header.count; i++) {
         efc_inst *inst = ir->header.items[i];
         if (inst->op == SpvOpExecutionMode && inst->args[1] >= SpvExecutionModeDepthGreater &&
@@ -75,11 +81,15 @@ efc_str efc_write_glsl(efc_lowering *lowering)
     const efc_translate_job *job = lowering->job;
     efc_counters counters = {0};
     efc_link_bindings(lowering);
+    if (lowering->target == SMAP_TARGET_ESSL100)
+        efc_transpose_for_plain_uniforms(lowering);
+    else
+        efc_unify_matrix_orders(lowering->ir);
     efc_name_everything(lowering);
     if (efc_lowering_for(lowering, EFC_ANY_ES) && efc_job_needs(job, EFC_FEATURE_TEXTURE_1D))
         efc_widen_1d_textures(lowering->ir);
     efc_pairs_combine(lowering);
-    drop_depth_hints(lowering->ir);
+    drop_hints(lowering->ir);
     efc_default_point_size(lowering->ir);
     efc_zero_base_instance(lowering->ir);
     if (efc_lowering_for(lowering, EFC_ANY_ES))

@@ -68,6 +68,7 @@ CASES = {
               "float4 Main() : SV_Target { return a.x + Tint + More.xyxy; }"}),
     "vulkan_constants": pixel("struct P { float4 Color; float Scale[2]; }; [[vk::push_constant]] ConstantBuffer<P> Push;"
                               "[[vk::constant_id(3)]] const int Count = 2;", "return Push.Color * Push.Scale[1] * Count;"),
+    "hints": pixel("", "[loop] for (int i = 0; i < 3; i++) { [branch] switch ((int)uv.x) { case 1: uv++; } } return uv;"),
     "nested_arrays": pixel("static const float W[2][2] = { { 1, 2 }, { 3, 4 } };",
                            "float a[2][2] = W; a[(uint)uv.z][1] = uv.w; return a[(int)uv.x][(int)uv.y];"),
     "functions": pixel("", """float4 w, e; float4 r = modf(uv, w) + round(uv) + trunc(uv) + sinh(uv) + cosh(uv) +
@@ -103,15 +104,15 @@ CASES = {
     "compare": texture("Texture2D", "T.SampleCmp(C, uv.xy, uv.z) + T.SampleCmpLevelZero(C, uv.xy, uv.z, int2(1, 0)) + "
                                     "T.Sample(S, uv.xy)", WEBGL1, "SampleCmp"),
     "compare_array": texture("Texture2DArray", "T.SampleCmp(C, uv.xyz, uv.w) + T.SampleCmpLevelZero(C, uv.xyz, uv.w, "
-                                               "int2(1, 1)) + 0", WEBGL1, "SampleCmp"),
+                                               "int2(1, 1)) + T.GatherCmp(C, uv.xyz, uv.w)", WEBGL1, "SampleCmp"),
     "compare_cube": texture("TextureCube", "T.SampleCmpLevelZero(C, uv.xyz, uv.w)", WEBGL1, "SampleCmp"),
     "gather": texture("Texture2D", "T.Gather(S, uv.xy) + T.GatherBlue(S, uv.xy, int2(1, 0)) + "
-                                   "0", WEBGL1, "Gather"),
+                                   "T.GatherCmp(C, uv.xy, uv.z)", WEBGL1, "Gather"),
     "gather_offsets": texture("Texture2D", "T.GatherRed(S, uv.xy, int2(0, 0), int2(1, 0), int2(2, 0), int2(3, 0))",
                               WEBGL1, "Gather"),
     "gather_cube": texture("TextureCube", "T.Gather(S, uv.xyz)", OLD, "Gather"),
     "vertex_texture": Case({
-        "vs": "Texture2D T; SamplerState S; float4 Main(uint4 i : BLENDINDICES, uint v : SV_VertexID, "
+        "vs": "Texture2D T; SamplerState S; float4 Main(uint4 i : a_boneIndex, uint v : SV_VertexID, "
               "uint n : SV_InstanceID) : SV_Position { return T.SampleLevel(S, i.xy + v + n, 0); }",
         "ps": "Texture2D T; SamplerState S; float4 Main(float4 p : SV_Position) : SV_Target { return T.Sample(S, p.xy); }"}),
     "varying_narrower": varying("float4 v : texcoord", "float2 v : TEXCOORD0"),
@@ -137,6 +138,8 @@ CASES = {
         "RWStructuredBuffer<Item> More; RWByteAddressBuffer Raw; groupshared float Shared[8];",
         "Shared[id.x] = In[id.x].w; GroupMemoryBarrierWithGroupSync(); Out[id.x] = In[id.y]; More[0].w = Shared[0];"
         "uint old; Raw.InterlockedAdd(0, 1, old); Raw.Store(4, old);", word="compute"),
+    "compute_matrices": compute("struct S { row_major float2x3 a[2]; float2x3 b; }; RWStructuredBuffer<S> B;",
+                                "B[0] = B[id.x]; B[1].a[id.y][1] = B[2].b[0]; B[3].a[1]._13 = 2;", word="compute"),
     "compute_length": compute("RWStructuredBuffer<uint> B;", "uint n, s; B.GetDimensions(n, s); B[0] = n;", {"msl"}),
     "compute_textures": compute("Texture2D In; RWTexture2D<float4> Out; RWTexture3D<float> Sum; RWTexture1D<int> Row;",
                                 "Out[id.xy] = In[id.xy]; Sum[id] += 1; Row[id.x] = 2;", word="compute"),

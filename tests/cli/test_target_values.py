@@ -196,3 +196,21 @@ def test_plain_uniforms_on_essl_100(work):
               "Bones": ",".join(map(str, range(24))), "On": "1", "mix": "0,0,100,0", "Rest": "7,8,9"}
     options = [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
     assert draw(work, "essl100", (2, 1), *options) == [[(1, 10, 131, 9), (12, 22, 141, 9)]]
+
+
+@pytest.mark.parametrize("target", ["glsl", "essl100"])
+@pytest.mark.parametrize("rules", ["hlsl", "column"])
+def test_matrix_uniforms(work, rules, target):
+    work.write("effectc.json", {"matrixRules": rules})
+    work.effect("e", """struct S { row_major float3x2 m; float2x2 n; };
+        float2x2 A; float2x3 B[2]; S C; float3x1 D; float1x3 E;
+        float4 Main(float4 p : SV_Position) : SV_Target {
+            int i = (int)p.x;
+            if (p.y < 1) return float4(mul(C.n, float2(1, 2)), mul(float2(1, 2), B[i]).z, mul(B[1], C.m)[1][1]) / 255;
+            return float4(A[i], mul(float3(1, 2, 3), D).x, mul(E, float3(3, 2, 1)).x) / 255;
+        }""")
+    values = {"A": "1,2,3,4", "B": "1,2,3,4,5,6,7,8,9,10,11,12", "C.n": "1,2,3,4", "C.m": "1,2,3,4,5,6", "D": "1,2,4", "E": "1,2,4"}
+    options = [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
+    first, second = ((1, 2), (3, 4)) if rules == "hlsl" else ((1, 3), (2, 4))
+    assert draw(work, target, (2, 2), *options) == [[(5, 11, 15, 136), (5, 11, 33, 136)],
+                                                       [(*first, 17, 11), (*second, 17, 11)]]

@@ -178,6 +178,16 @@ def test_half_is_narrow_only_when_asked(work, setting):
     assert "mediump" not in glsl and "    vec4 Tint;" in essl and "    float4 Tint;" in metal
 
 
+def test_essl_100_uses_the_framework_s_own_names(work):
+    work.effect("e", """#include <common.inc>
+        cbuffer material { float4 _Color; }; DECLARE_TEXTURE(_MainTex);
+        float4 Main() : SV_Target { return _Color * SAMPLE_TEXTURE(_MainTex, float2(0, 0)); }""",
+                "float4 Main(float4 p : a_position, float4 q : a_texCoord1) : SV_Position { return p + q; }")
+    (vs, _), (ps, _) = (export(work)["e", "essl100"][stage] for stage in ("vs", "ps"))
+    assert "attribute vec4 a_position;" in vs.read_text() and "attribute vec4 a_texCoord1;" in vs.read_text()
+    assert "uniform vec4 _Color;" in ps.read_text() and "sampler2D _MainTex;" in ps.read_text()
+
+
 def test_a_target_does_not_depend_on_the_others(work):
     write_case(work, "e", CASES["layouts"], ALL)
     dump = ("dump", "out.shadermap", "--effect", "e", "--stage", "ps", "--target", "glsl")
