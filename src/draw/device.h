@@ -146,7 +146,7 @@ typedef struct smd_program {
 
 /* Valid only while a program is being made. Absent stages have no code. */
 typedef struct smd_stage_source {
-    void *code;
+    void *code; /* with a NUL after it */
     size_t size;
     const smap_reflection *reflection;
     uint32_t *place; /* for each resource that is used, its block or its first slot */

@@ -69,12 +69,12 @@ bool smd_submit(smd_context *context, const smd_object *object)
 
 /* ---- One camera ---- */
 
-static bool has_mode(const smd_technique *technique, smd_name mode)
+static uint32_t count_steps(const smd_technique *technique, smd_name mode)
 {
+    uint32_t count = 0;
     for (uint32_t i = 0; i < technique->step_count; i++)
-        if (technique->steps[i].light_mode == mode)
-            return true;
-    return false;
+        count += technique->steps[i].light_mode == mode;
+    return count;
 }
 
 /* How many items from the first on can be one instanced draw. */
@@ -91,14 +91,26 @@ static inline size_t batch_length(const smd_sort_key *const *items, size_t count
     return length;
 }
 
+/* How many items from the first on are plain ones with one technique. */
+static size_t plain_length(const smd_sort_key *const *items, size_t count)
+{
+    const smd_technique *technique = smd_item_of(items[0])->technique;
+    size_t length = 1;
+    while (length < count && smd_item_of(items[length])->is_plain &&
+           smd_item_of(items[length])->technique == technique)
+        length++;
+    return length;
+}
+
 static void draw_mode(smd_renderer *renderer, smd_name mode, const smd_sort_key *const *items, size_t count)
 {
     for (size_t at = 0, length; mode && at < count; at += length) {
         const smd_item *item = smd_item_of(items[at]);
         smd_technique *technique = item->technique;
-        length = batch_length(items + at, count - at);
-        if (renderer->fallback && !technique->by_depth && !has_mode(technique, mode))
+        if (renderer->fallback && !technique->by_depth && !count_steps(technique, mode))
             technique = smd_technique_get(renderer->fallback, technique->features, item->object.params);
+        bool is_run = item->is_plain && technique && count_steps(technique, mode) <= 1;
+        length = (is_run ? plain_length : batch_length)(items + at, count - at);
         for (uint32_t i = 0; technique && i < technique->step_count; i++)
             if (technique->steps[i].light_mode == mode)
                 smd_record_step(&renderer->recorder, technique, &technique->steps[i], items + at, length);

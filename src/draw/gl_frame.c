@@ -96,16 +96,18 @@ static void upload_plain(const smd_gl_plain *plain, const uint8_t *block, void *
                    block + u->offset + element * u->array_stride + i / u->columns * row_step +
                        i % u->columns * column_step,
                    4);
+    /* A matrix of one column is declared as a vector, and others that are not square as arrays of rows. */
+    uint32_t width = u->columns == 1 ? u->rows : u->columns;
+    GLsizei vectors = (GLsizei)(count * u->rows * u->columns / width);
+    const PFNGLUNIFORM1IVPROC integers[] = {glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv};
+    const PFNGLUNIFORM1FVPROC floats[] = {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
+    const PFNGLUNIFORMMATRIX2FVPROC matrices[] = {glUniformMatrix2fv, glUniformMatrix3fv, glUniformMatrix4fv};
     if (u->scalar != SMAP_SCALAR_FLOAT)
-        (PFNGLUNIFORM1IVPROC[]){glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv}[u->columns - 1](
-            plain->location, (GLsizei)(count * u->rows), packed);
+        integers[width - 1](plain->location, vectors, packed);
     else if (u->rows > 1 && u->rows == u->columns)
-        (PFNGLUNIFORMMATRIX2FVPROC[]){glUniformMatrix2fv, glUniformMatrix3fv,
-                                      glUniformMatrix4fv}[u->rows - 2](plain->location, (GLsizei)count,
-                                                                       GL_FALSE, packed);
+        matrices[width - 2](plain->location, (GLsizei)count, GL_FALSE, packed);
     else
-        (PFNGLUNIFORM1FVPROC[]){glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}[u->columns - 1](
-            plain->location, (GLsizei)(count * u->rows), packed);
+        floats[width - 1](plain->location, vectors, packed);
 }
 
 static void bind_blocks(const player *p, const smd_command *command, bool same_program)

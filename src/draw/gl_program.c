@@ -5,15 +5,50 @@ typedef struct linker {
     smd_gl *gl;
     const smd_program *program;
     smd_gl_program *out;
+    bool as_essl300;
 } linker;
 
-static bool attach(const linker *l, smap_stage stage, const char *code, size_t size)
+/* Some ES 3 drivers lack extensions of ESSL 100 that browsers have. ESSL 300 has all of them built in, under
+ * other names, so such code is compiled as that. */
+static const char *const essl300_preludes[SMAP_STAGE_COUNT] = {
+    [SMAP_STAGE_VS] = "#version 300 es\n#define attribute in\n#define varying out\n"
+                      "#define texture2DLod textureLod\n#define textureCubeLod textureLod\n",
+    [SMAP_STAGE_PS] = "#version 300 es\n#define varying in\n#define gl_FragDepthEXT gl_FragDepth\n"
+                      "#define texture2DLodEXT textureLod\n#define textureCubeLodEXT textureLod\n"
+                      "#define texture2DGradEXT textureGrad\n#define textureCubeGradEXT textureGrad\n"
+                      "#define gl_FragData smd_colors\n#define gl_FragColor smd_colors[0]\n"
+                      "layout(location = 0) out highp vec4 smd_colors[4];\n",
+};
+static const char essl300_common[] = "#define texture2D texture\n#define textureCube texture\n";
+
+static bool lacks_extension(const smap_reflection *reflection)
+{
+    for (uint32_t i = 0; reflection && i < reflection->extension_count; i++)
+        if (!epoxy_has_gl_extension(reflection->extensions[i]))
+            return true;
+    return false;
+}
+
+static const char *skip_header(const char *code)
+{
+    while ((strncmp(code, "#version", strlen("#version")) == 0 ||
+            strncmp(code, "#extension", strlen("#extension")) == 0) &&
+           strchr(code, '\n'))
+        code = strchr(code, '\n') + 1;
+    return code;
+}
+
+static bool attach(const linker *l, smap_stage stage, const char *code)
 {
     static const GLenum kinds[SMAP_STAGE_COUNT] = {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER};
     GLuint shader = glCreateShader(kinds[stage]);
     GLint compiled = GL_FALSE;
     char log[1024] = "";
-    glShaderSource(shader, 1, &code, &(GLint){(GLint)strnlen(code, size)});
+    if (l->as_essl300)
+        glShaderSource(shader, 3,
+                       (const char *[]){essl300_preludes[stage], essl300_common, skip_header(code)}, NULL);
+    else
+        glShaderSource(shader, 1, &code, NULL);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
@@ -34,9 +69,9 @@ static bool link_stages(const linker *l, const smd_stage_source *stages)
     const char *stand_in =
         stages[SMAP_STAGE_VS].code && !stages[SMAP_STAGE_PS].code ? empty[l->program->target] : NULL;
     for (smap_stage stage = 0; stage < SMAP_STAGE_COUNT; stage++)
-        if (stages[stage].code && !attach(l, stage, stages[stage].code, stages[stage].size))
+        if (stages[stage].code && !attach(l, stage, stages[stage].code))
             return false;
-    if (stand_in && !attach(l, SMAP_STAGE_PS, stand_in, strlen(stand_in)))
+    if (stand_in && !attach(l, SMAP_STAGE_PS, stand_in))
         return false;
     const smap_reflection *vertex = stages[SMAP_STAGE_VS].reflection;
     for (uint32_t i = 0; vertex && l->program->target == SMAP_TARGET_ESSL100 && i < vertex->input_count; i++)
@@ -130,10 +165,12 @@ static void destroy_program(smd_device *device, void *native)
 
 static void *create_program(smd_device *device, const smd_program *program, const smd_stage_source *stages)
 {
-    linker l = {smd_gl_enter(device), program, smd_alloc(device->host, 1, sizeof(smd_gl_program))};
+    linker l = {smd_gl_enter(device), program, smd_alloc(device->host, 1, sizeof(smd_gl_program)), false};
     if (!l.out)
         return NULL;
     glGetError();
+    l.as_essl300 =
+        program->target == SMAP_TARGET_ESSL100 && lacks_extension(stages[SMAP_STAGE_PS].reflection);
     l.out->name = glCreateProgram();
     bool ok = link_stages(&l, stages);
     glUseProgram(ok ? l.out->name : 0);

@@ -75,6 +75,8 @@ bool smd_report_once(smd_host *host, smd_severity severity, const char *format, 
     va_start(args, format);
     vsnprintf(message, sizeof message, format, args);
     va_end(args);
+    for (size_t length = strlen(message); length && message[length - 1] == '\n';)
+        message[--length] = '\0'; /* drivers end their logs with one */
     smap_hash key = smd_hash(message, strlen(message));
     if (host->log && !smd_table_find(&host->reported, key)) {
         smd_table_add(host, &host->reported, key, host);

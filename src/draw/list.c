@@ -130,8 +130,10 @@ static bool resolve(smd_item *item, uint32_t features)
     item->supplies = 1u << SMD_U_WORLD | (object->light_map ? 1u << SMD_U_LIGHT_MAP_RECT : 0) |
                      (object->bone_count ? 1u << SMD_U_BONES : 0);
     item->has_resources = object->light_map || has_resources(object->params);
-    item->can_batch = instancing && item->supplies == 1u << SMD_U_WORLD && object->instance_count == 1 &&
-                      !object->mesh->layout->strides[SMD_STREAM_INSTANCES];
+    bool is_single = item->supplies == 1u << SMD_U_WORLD && object->instance_count == 1 &&
+                     !object->mesh->layout->strides[SMD_STREAM_INSTANCES];
+    item->can_batch = is_single && instancing;
+    item->is_plain = is_single && !instancing && !object->params;
     smd_sort_key before = item->key;
     item->key = key_of(item);
     return had_technique && smd_sort_compare(&before, &item->key) == 0;

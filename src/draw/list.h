@@ -22,7 +22,9 @@ enum {
 typedef struct smd_item {
     smd_sort_key key;  /* first, so that a pointer to it is one to the item */
     uint16_t supplies; /* bit 1 << smd_name for each per-draw uniform that the object has */
-    bool can_batch, has_resources;
+    bool has_resources : 1;
+    bool can_batch : 1;
+    bool is_plain : 1; /* not batched, and with nothing of its own but a mesh and a world matrix */
     smd_technique *technique;
     smd_object object; /* with its parents' depth order added */
 } smd_item;

@@ -27,7 +27,7 @@ static bool load_stage(builder *b, smap_stage stage, smap_shader shader)
     smap_hash hash;
     smap_result result = smap_code_size(b->archive, shader, target, &source->size);
     if (result == SMAP_OK) {
-        source->code = smd_alloc(host, source->size, 1);
+        source->code = smd_alloc(host, source->size + 1, 1);
         result = source->code ? smap_code_fetch(b->archive, shader, target, source->code, source->size, &hash)
                               : SMAP_ERROR_OUT_OF_MEMORY;
     }

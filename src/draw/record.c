@@ -1,5 +1,7 @@
 #include "draw/record.h"
 
+#include <cglm/mat4.h>
+
 #include "draw/bindings.h"
 #include "draw/mesh.h"
 #include "draw/pipeline.h"
@@ -36,12 +38,17 @@ static bool grow_data(smd_recorder *r, size_t needed)
     return smd_report_once(&r->context->host, SMD_ERROR, "there is no memory for the frame's uniforms");
 }
 
+static inline size_t aligned(const smd_recorder *r, size_t size)
+{
+    size_t alignment = r->context->device->data_alignment;
+    return (size + alignment - 1) & ~(alignment - 1);
+}
+
 /* The data may move, so earlier pointers into it are void. */
 static inline uint8_t *take_data(smd_recorder *r, size_t size, uint32_t *offset)
 {
     smd_script *script = &r->script;
-    size_t alignment = r->context->device->data_alignment,
-           start = (script->data_size + alignment - 1) & ~(alignment - 1);
+    size_t start = aligned(r, script->data_size);
     if (start + size > script->data_capacity && !grow_data(r, start + size))
         return NULL;
     script->data_size = start + size;
@@ -97,15 +104,16 @@ static bool fill_for_material(smd_recorder *r, smd_step *step, const smd_params 
 /* Nearly every draw writes one, so it skips the general writer. */
 static inline void write_world(const smd_member *member, const float *world, uint8_t *block)
 {
-    if (member->scalar != SMAP_SCALAR_FLOAT || member->rows != 4 || member->columns != 4) {
+    if (member->scalar != SMAP_SCALAR_FLOAT || member->rows * member->columns != 16 ||
+        member->row_step * member->column_step != sizeof(float) * sizeof(vec4)) {
         smd_member_write_floats(member, 0, world, 16, block);
         return;
     }
-    size_t row_step = member->row_step, column_step = member->column_step;
-    block += member->offset;
-    for (size_t row = 0; row < 4; row++)
-        for (size_t column = 0; column < 4; column++)
-            memcpy(block + row * row_step + column * column_step, &world[row * 4 + column], sizeof(float));
+    mat4 matrix;
+    memcpy(matrix, world, sizeof matrix);
+    if (member->row_step == sizeof(float))
+        glm_mat4_transpose(matrix);
+    memcpy(block + member->offset, matrix, sizeof matrix);
 }
 
 /* A bone is three float4s: the columns of its basis, with its translation in their w. */
@@ -273,6 +281,65 @@ static bool add_streams(smd_recorder *r, smd_command *command, const smd_sort_ke
            (!(streams >> SMD_STREAM_VERTEX_NUMBERS) || add_numbers(r, command));
 }
 
+/* The one block that takes the world matrix, or SMAP_NONE. */
+static uint32_t only_world_block(const smd_step *step)
+{
+    uint32_t found = SMAP_NONE, count = 0;
+    for (uint32_t i = 0; i < step->program->block_count; i++)
+        if (step->fills[i].open_mask >> SMD_U_WORLD & 1) {
+            found = i;
+            count++;
+        }
+    return count == 1 ? found : SMAP_NONE;
+}
+
+/* The fast path: plain items that follow a plain draw need only their meshes and world matrices put into
+ * copies of its command. Returns how many it has recorded. */
+static size_t repeat_draw(smd_recorder *r, const smd_step *step, const smd_sort_key *const *items,
+                          size_t count)
+{
+    smd_script *script = &r->script;
+    smd_host *host = &r->context->host;
+    uint32_t index = only_world_block(step), block_count = step->program->block_count, offset;
+    if (index == SMAP_NONE || !SMD_RESERVE(host, script->commands, count) ||
+        !SMD_RESERVE(host, script->offsets, count * block_count + SMD_MAX_BLOCKS))
+        return 0;
+    const smd_layout *layout = step->program->blocks[index].layout;
+    uint32_t size = layout->size, stride = (uint32_t)aligned(r, size);
+    if (!take_data(r, count * stride, &offset))
+        return 0;
+
+    const smd_member world = *layout->per_draw[SMD_U_WORLD];
+    uint8_t *data = script->data;
+    const uint8_t *neutral = data + step->fills[index].offset;
+    smd_command *commands = script->commands.items + script->commands.count, command = commands[-1];
+    uint32_t model[SMD_MAX_BLOCKS], *offsets = script->offsets.items, mesh_changes = 0, done = 0;
+    memcpy(model, offsets + command.offsets, sizeof model);
+    for (; done < count; done++, offset += stride) {
+        const smd_object *object = &smd_item_of(items[done])->object;
+        if (object->mesh != command.mesh) {
+            if (object->mesh->layout != command.mesh->layout || !object->mesh->indices.count)
+                break;
+            command.mesh = object->mesh;
+            command.indices = &object->mesh->indices;
+            mesh_changes++;
+        }
+        command.offsets += block_count;
+        commands[done] = command;
+        memcpy(offsets + command.offsets, model, sizeof model); /* a fixed size is quicker */
+        offsets[command.offsets + index] = offset;
+        write_world(&world, object->world, memcpy(data + offset, neutral, size));
+    }
+    script->data_size = offset;
+    script->commands.count += done;
+    script->offsets.count += (size_t)done * block_count;
+    script->segments.items[script->segments.count - 1].command_count += done;
+    r->context->counters.draws += done;
+    r->context->counters.instances += done;
+    r->context->counters.mesh_changes += mesh_changes;
+    return done;
+}
+
 /* Returns how many of the items it has dealt with. */
 static inline size_t record_draw(smd_recorder *r, const draw *d, const smd_sort_key *const *items,
                                  size_t count)
@@ -286,22 +353,26 @@ static inline size_t record_draw(smd_recorder *r, const draw *d, const smd_sort_
     }
     uint32_t streams = command->pipeline->stream_mask,
              supplies = d->item->supplies | (d->lights ? LIGHT_UNIFORMS : 0);
-    if (streams >> SMD_STREAM_WORLDS & 1)
-        supplies &= ~(1u << SMD_U_WORLD);
-    else
-        count = 1;
+    bool is_instanced = streams >> SMD_STREAM_WORLDS & 1;
+    size_t available = count;
+    supplies &= ~((uint32_t)is_instanced << SMD_U_WORLD);
+    count = is_instanced && d->item->can_batch ? count : 1;
     command->mesh = object->mesh;
     command->indices = &object->mesh->indices;
     command->instance_count = count > 1 ? (uint32_t)count : object->instance_count;
     command->first_instance = object->first_instance;
     command->worlds = command->numbers = 0;
-    bool is_plain = streams == 1u << SMD_STREAM_VERTICES && !command->pipeline->rotates_indices;
-    if ((!is_plain && !add_streams(r, command, items, count)) || !fill_for_object(r, d, supplies, command)) {
+    bool needs_streams = streams & ~(1u << SMD_STREAM_VERTICES | 1u << SMD_STREAM_CONSTANTS) ||
+                         command->pipeline->rotates_indices;
+    if ((needs_streams && !add_streams(r, command, items, count)) ||
+        !fill_for_object(r, d, supplies, command)) {
         counters->skipped++;
     } else if (command->indices->count) {
         commit(r, command);
         counters->draws++;
         counters->instances += command->instance_count;
+        if (d->item->is_plain && !needs_streams && !d->lights && available > 1)
+            count += repeat_draw(r, d->step, items + 1, available - 1);
     }
     return count;
 }
@@ -357,12 +428,13 @@ void smd_record_step(smd_recorder *r, smd_technique *technique, smd_step *step,
 {
     const smd_program *program = step->resolved ? step->program : smd_step_program(technique, step);
     draw d = {.technique = technique, .step = step};
+    size_t lit_together = smd_item_of(items[0])->can_batch ? count : 1;
     if (!program)
         r->context->counters.skipped += (uint32_t)count;
-    else if (program->per_draw_mask & LIGHT_UNIFORMS &&
-             (r->lighting.additive.count || step->light_mode == SMD_MODE_ADD))
-        record_lit(r, d, items, count);
-    else
+    else if (program->per_draw_mask & LIGHT_UNIFORMS && r->lighting.additive.count)
+        for (size_t at = 0; at < count; at += lit_together)
+            record_lit(r, d, items + at, lit_together);
+    else if (!smd_record_is_idle(r, technique, step))
         record_batch(r, d, items, count);
 }
 
