@@ -5,6 +5,8 @@ from pathlib import Path
 from .bench import Bench
 from .measure import output_of
 
+EFFECTS = Path(__file__).resolve().parents[2] / "effects"
+
 
 def _run(bench: Bench, name: str, *arguments: Path) -> str:
     folder = bench.settings.build_folder
@@ -19,4 +21,7 @@ def loader(bench: Bench) -> Iterator[str]:
 
 def draw(bench: Bench) -> Iterator[str]:
     """the draw library's calls"""
-    yield _run(bench, "draw")
+    archive = bench.settings.scratch / "lit.shadermap"
+    output_of([bench.settings.effectc, "build", "Lit.effect", "--target", "spirv", "--no-cache", "-o", archive],
+              EFFECTS)
+    yield _run(bench, "draw", archive)

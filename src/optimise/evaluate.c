@@ -11,6 +11,9 @@ enum {
     MAX_DEPTH = 1000,
     MAX_UNROLLED_WORK = 250000,
     MAX_UNROLLED_ITERATIONS = 4096,
+    /* The validator's time grows with the square of the branches, and SPIRV-Cross's stack with their number.
+     */
+    MAX_UNROLLED_ARMS = 2048,
     /* A loop whose test is not constant may still end for certain, as with `i < 4 && x < y`. */
     MAX_UNDECIDED_ITERATIONS = 32,
 };
@@ -317,12 +320,12 @@ static bool run_iteration(evaluator *e, uint32_t header)
 /* Leaves a block open that holds every iteration, or else changes nothing and returns false. */
 static bool unroll(evaluator *e, opt_scope *scope, uint32_t header, opt_list entry)
 {
-    uint64_t limit = e->flow.work + MAX_UNROLLED_WORK;
+    uint64_t work = e->flow.work, arms = e->flow.arm_count;
     open_block(e, scope, e->source->ids[header].loop_merge[1]);
     opt_resume(&e->flow, entry);
     for (uint32_t i = 0; run_iteration(e, header); i++)
         if (i == MAX_UNROLLED_ITERATIONS || scope->undecided_exits > MAX_UNDECIDED_ITERATIONS ||
-            e->flow.work > limit) {
+            e->flow.work - work > MAX_UNROLLED_WORK || e->flow.arm_count - arms > MAX_UNROLLED_ARMS) {
             opt_abandon(&e->flow);
             return false;
         }

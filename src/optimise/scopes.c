@@ -62,6 +62,7 @@ void opt_end_arm(opt_flow *flow, efc_words cases)
     if (ir->body.count > first)
         opt_push_all(ir, &arm.body, ir->body.items + first, ir->body.count - first);
     EFC_ARENA_PUSH(ir->arena, flow->scope->node->construct->arms, arm);
+    flow->arm_count++;
     rewind_scope(flow);
 }
 

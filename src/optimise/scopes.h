@@ -25,6 +25,7 @@ typedef struct opt_flow {
     EFC_VEC(opt_edge) edges;
     efc_words bindings; /* the source ids that have been given values */
     uint64_t work;      /* instructions evaluated, and their equivalent in copying */
+    uint64_t arm_count; /* arms made, whether or not they were kept */
 } opt_flow;
 
 void opt_bind(opt_flow *flow, uint32_t id, opt_node *value);

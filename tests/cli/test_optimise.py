@@ -102,6 +102,7 @@ def test_plain_loops_stay_plain(work, body):
     ("[unroll] for (int i = 0; i < 4 && sum.x < 9; i++)", 0),
     ("[unroll] for (int i = 0; i < Count; i++)", 1),
     ("[unroll] for (int i = 0; i < 2000000000; i++)", 1),
+    ("[unroll] for (int i = 0; i < 4000; i++) if (sum.x > i) break; else", 1),
     ("[unroll] for (int i = 0; i < 900; i++) [unroll] for (int j = 0; j < 900; j++)", 1),
     ("".join(f"for (int i{n} = 0; i{n} < Count; i{n}++) " for n in range(30)), 30),
 ])
