@@ -1,0 +1,175 @@
+"""The HLSL front end: what it refuses and how it says so, layouts, matrix rules, precision and debug information."""
+import re
+import subprocess
+
+import pytest
+from PIL import Image
+
+CHAIN = "".join(f"float F{i + 1}(float x) {{ return F{i}(x) + F{i}(x + 1); }} " for i in range(40))
+
+# Declarations, the entry point's statements, and words of the message. "@" marks the place of the error.
+REFUSALS = [
+    ("", "float4 v = @{1, 2};", "too few values in the initializer of 'float4': it needs 4 and has 2"),
+    ("", "float2 v[] = @{1, 2, 3};", "too few values in the initializer of 'float2[2]'"),
+    ("", "float3x3 m = @float3x3(A, A);", "too few values in the constructor"),
+    ("", "float4 v = @A.xy;", "cannot convert from 'float2' to 'float4'"),
+    ("", "float2 v = A.xy @* (float2x2)A;", "write mul() for a matrix product"),
+    ("", "float x = A.x @& 1;", "'&' cannot be applied to 'float' and 'int'"),
+    ("", "A.xy.@z;", "'z' is not a swizzle of 'float2'"),
+    ("", "float4 v; v.xx @= 1;", "its swizzle repeats a component"),
+    ("", "float v[2]; v@[2] = 1;", "index 2 is out of bounds for 'float[2]'"),
+    ("", "const float x = A.x; x@++;", "it is const"),
+    ("", "if (@A > 0) discard;", "use any() or all()"),
+    ("", "float colour = 1; return @color;", "undeclared identifier 'color'; did you mean 'colour'?"),
+    ("", "@flaot4 v;", "unknown type 'flaot4'"),
+    ("", "float x = @1 float y;", "expected ';' after '1', found 'float'"),
+    ("", "float x = 1; float @x = 2;", "redefinition of 'x'"),
+    ("", "@break;", "'break' is not inside a loop or a switch"),
+    ("", "switch (A.x) { case 1: @case 3 - 2: break; }", "already has this label"),
+    ("", "switch (A.x) { case A.@y: break; }", "a case label must be a constant"),
+    ("", "@lerp(A, A);", "'lerp' cannot be called with (float4, float4): it takes 3"),
+    ("", "@noise(A);", "'noise' is not supported; read noise from a texture"),
+    ("", "@GroupMemoryBarrier();", "cannot be used in a pixel shader"),
+    ("", "int n; @InterlockedAdd(n, 1);", "groupshared, or in a RW buffer or texture"),
+    ("", "uint n = @0x100000000;", "64-bit integers are not supported"),
+    ("const int N = 2;", "float v[@N];", "a global is a uniform unless it is declared 'static const'"),
+    ("float4 B = @A;", "return B;", "must be a constant; declare it 'static'"),
+    ("struct S { float size; };", "S s; s.@sise = 1;", "'S' has no member 'sise'; did you mean 'size'?"),
+    ("struct S { S @inner; };", "S s;", "'S' is not completely defined"),
+    ("struct S { uint n @: 3; };", "S s;", "bit-fields are not supported"),
+    ("float F(float2 a);", "@F(1);", "'F' is declared but never defined"),
+    ("float F(float3 a) { return 1; }", "@F(A.xy);", "'F' cannot be called with (float2): it takes (float3)"),
+    ("void F(int a, float b) {} void F(float a, int b) {}", "@F(1, 1);", "fit equally well"),
+    ("void F(out float a) { a = 1; }", "@F(A.x + 1);", "it is not a variable"),
+    ("float G(); float @F() { return G(); } float G() { return F(); }", "F();", "HLSL has no recursion"),
+    ("float F() { return @G(); } float G() { return 1; }", "F();", "unknown function 'G'"),
+    ("float F(int n) { switch (n) { case 0: return 1; } @}", "F(0);", "can reach its end without a return"),
+    ("float F() { while (true) { if (A.x) break; return 1; } @}", "F();", "can reach its end without a return"),
+    ("@template <typename T> T F(T x) { return x; }", "F(1);", "templates are not supported"),
+    ("StructuredBuffer<int> B;", "B[0] @= 1;", "the buffer is read-only"),
+    ("StructuredBuffer<int> B;", "StructuredBuffer<int> @c; c = B;", "use the global itself"),
+    ("Texture2D T; SamplerState S;", "T.@SampleCmp(S, A.xy, 0);", "it needs a SamplerComparisonState"),
+    ("Texture2D T; SamplerState S;", "T.@Sample(S, A.xy, 0, 1);", "a level clamp or a status is not supported"),
+    ("Texture2D T, U;", "(A.x @? T : U)[uint2(0, 0)];", "read from both and choose between the results"),
+    ("Texture2D @T[];", "T[0][uint2(0, 0)];", "unbounded arrays of resources are not supported"),
+    ("sampler2D S;", "@texCUBE(S, A.xyz);", "reads a Texture2D, so it cannot read a TextureCube"),
+    ("cbuffer C { float a[2] : packoffset(c0); float @b : packoffset(c1.y); };", "return b;", "ends at 32"),
+    ("cbuffer @C { float4 a[4097]; };", "return a[0];", "a cbuffer holds at most 65536"),
+    ("", "float v[999][999@];", "this type is too large"),
+]
+
+LIMITS = [
+    ("", "return " + "(" * 5000 + "A" + ")" * 5000 + ";", "nested more than 1000 deep"),
+    ("", "{" * 5000 + "}" * 5000, "nested more than 1000 deep"),
+    ("", "return A" + " + A" * 20000 + ";", "more than 4000 operations deep"),
+    ("float F0(float x) { return x; } " + CHAIN, "return F40(A.x);", "with its calls inlined"),
+]
+
+
+def pixel_shader(declarations, statements):
+    return f"float4 A;\n{declarations}\nfloat4 Main() : SV_Target {{\n{statements}\nreturn A;\n}}\n"
+
+
+def colour(work, backend, *options):
+    work.run("render", "out.shadermap", "--effect", "e", "--backend", backend, "--mesh", "none", "--size", "1x1",
+             *options, "-o", "out.png")
+    return Image.open(work.folder / "out.png").convert("RGBA").getpixel((0, 0))
+
+
+def members(work, block):
+    resources = work.reflections()[frozenset()]["ps"]["resources"]
+    return {member["name"]: member for resource in resources if resource["name"] == block
+            for member in resource["members"]}
+
+
+def disassembly(work):
+    code = work.run("dump", "out.shadermap", "--effect", "e", "--stage", "ps", "--target", "spirv", text=False).stdout
+    return subprocess.run(["spirv-dis", "-"], input=code, capture_output=True, check=True).stdout.decode()
+
+
+@pytest.mark.parametrize("declarations, statements, message", REFUSALS, ids=[row[2][:40] for row in REFUSALS])
+def test_a_refusal_names_its_place_and_cause(work, declarations, statements, message):
+    before, _, after = pixel_shader(declarations, statements).partition("@")
+    work.effect("e", before + after)
+    errors = work.run("build", "e.effect", "-o", "out.shadermap", status=1).stderr
+    line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+    assert re.search(rf"e\.ps\.hlsl:{line}:{column}: error: .*{re.escape(message)}", errors), errors
+
+
+@pytest.mark.parametrize("declarations, statements, message", LIMITS, ids=range(len(LIMITS)))
+def test_input_past_a_limit_is_refused(work, declarations, statements, message):
+    work.effect("e", pixel_shader(declarations, statements))
+    assert message in work.run("build", "e.effect", "-o", "out.shadermap", status=1).stderr
+
+
+def test_input_just_inside_the_limits_compiles(work):
+    nested = "(" * 900 + "A" + " - A.wzyx)" * 900
+    work.effect("e", pixel_shader("", f"float4 v = {nested}; return v" + " + A.wzyx" * 3900 + " - 3000 * A.wzyx;"))
+    work.build("e.effect", "--target", "spirv")
+    assert colour(work, "vulkan", "--set", "A=0,1,0,1") == (0, 255, 0, 255)
+
+
+def test_each_function_reports_its_first_error(work):
+    work.effect("e", pixel_shader("void F() { a = 1; b = 1; }\nvoid G() { c = 1; }", "F(); G();"))
+    errors = work.run("build", "e.effect", "-o", "out.shadermap", status=1).stderr
+    assert re.findall(r"undeclared identifier '(\w)'", errors) == ["a", "c"]
+
+
+def test_reflection_gives_std140_offsets_and_direct3ds(work):
+    work.effect("e", pixel_shader("""struct S { float3 v; };
+        cbuffer C { float a; float3 b; float c[3]; float d; float3x3 e; float f; S g; float h;
+                    row_major float2x3 i; float2 j; };""", "return a;"))
+    work.build("e.effect", "--target", "spirv")
+    assert {name: (member["offset"], member["d3dOffset"]) for name, member in members(work, "C").items()} == {
+        "a": (0, 0), "b": (16, 4), "c": (32, 16), "d": (80, 52), "e": (96, 64), "f": (144, 108), "g.v": (160, 112),
+        "h": (176, 124), "i": (192, 128), "j": (224, 160)}
+
+
+def test_reflection_gives_a_structured_buffers_std430_offsets(work):
+    work.effect("e", pixel_shader("struct S { float a; float3 b; float c[2]; float2x2 d; }; StructuredBuffer<S> B;",
+                                  "return B[1].a;"))
+    work.build("e.effect", "--target", "spirv")
+    assert {name: (member["offset"], member["d3dOffset"]) for name, member in members(work, "B").items()} == {
+        "a": (0, 0), "b": (16, 4), "c": (28, 16), "d": (40, 24)}
+    assert "ArrayStride 64" in disassembly(work)
+
+
+@pytest.mark.parametrize("backend", ["vulkan", "gl"])
+@pytest.mark.parametrize("rules, indexed, built", [("hlsl", 4, 3), ("column", 2, 4)])
+def test_matrix_rules_change_only_building_and_indexing(work, backend, rules, indexed, built):
+    work.write("effectc.json", {"matrixRules": rules})
+    work.effect("e", """float2x3 M; row_major float3x2 N;
+        float4 Main() : SV_Target {
+            return float4(mul(M, float3(1, 2, 3)).y, mul(float2(0, 1), mul(M, N)).x, M[1][0],
+                          mul(float2x2(1, 2, 3, 4), float2(1, 1)).x) / 255;
+        }""")
+    work.build("e.effect")
+    assert colour(work, backend, "--set", "M=1,2,3,4,5,6", "--set", "N=1,2,3,4,5,6") == (32, 49, indexed, built)
+
+
+@pytest.mark.parametrize("half, relaxed", [("float", []), ("mediump", ["OpFMul"])])
+def test_only_arithmetic_among_halves_is_relaxed(work, half, relaxed):
+    work.write("effectc.json", {"half": half})
+    work.effect("e", "half4 H; float4 F; float4 Main() : SV_Target { return H * H.wzyx + F; }")
+    work.build("e.effect", "--target", "spirv")
+    text = disassembly(work)
+    assert [op for result, op in re.findall(r"(%\w+) = (OpF(?:Mul|Add))", text)
+            if f"{result} RelaxedPrecision" in text] == relaxed
+
+
+def test_precise_forbids_contraction(work):
+    work.effect("e", pixel_shader("", "precise float4 v = A * A.wzyx + A; return v;"))
+    work.build("e.effect", "--target", "spirv")
+    assert disassembly(work).count("NoContraction") == 2
+
+
+def test_debug_information_is_the_users_own(work):
+    work.write("wave.hlsl", "// Ripples.\n\nfloat4 Wave(float4 phase)\n{\n    return sin(phase);\n}\n")
+    work.effect("e", pixel_shader('#include "wave.hlsl"', "float4 height = Wave(A);\nreturn cos(height);"))
+    work.build("e.effect", "--target", "spirv", "-g")
+    text = disassembly(work)
+    files = dict(re.findall(r'(%\w+) = OpString "(.*)"', text))
+    places = {name: (files[file], int(line)) for file, line, name in
+              re.findall(r"OpLine (%\w+) (\d+) 0(?:\n(?!.*OpLine).*)*?\n.*OpExtInst .* (Sin|Cos) ", text)}
+    assert places == {"Sin": ("wave.hlsl", 5), "Cos": ("e.ps.hlsl", 5)}
+    assert "// Ripples." in text and "float4 height = Wave(A);" in text

@@ -1,0 +1,70 @@
+/* Buffers, atomics and writable textures mean what HLSL says, on every back end. */
+#include "draw_scene.h"
+
+#include <stdlib.h>
+
+enum { WORDS = 16 };
+
+/* The bits of some floats. */
+enum {
+    F1 = 0x3F800000,
+    F2 = 0x40000000,
+    F3 = 0x40400000,
+    F4 = 0x40800000,
+    F5 = 0x40A00000,
+    F6 = 0x40C00000,
+    F7 = 0x40E00000,
+};
+
+static const struct buffer {
+    const char *name;
+    uint32_t before[WORDS], after[WORDS];
+} buffers[] = {
+    /* In std430 an Item is: on, a gap, pair, and the two rows of turn. */
+    {"Items", {0, 0, F1, F2, F3, F4, F5, F6}, {0, 0, F1, F2, F3, F4, F7, F7, 1, 0, F2, F4, F3, F1, F2, F6}},
+    {"Raw", {10, 20, F2, 3}, {11, 20, F2, 3, 20, 10, F6}},
+    {"Queue", {0}, {0, 0, 0, 7, 7}},
+    {"Queue@count", {3}, {5}},
+    {"Results", {0}, {2, 32, 64, 10, 1, 1 + 20 + 3 + 40, 1 + 2 + 3 + 4}},
+};
+
+static void a_dispatch_leaves_the_right_words(void **state)
+{
+    scene *s = *state;
+    smd_material *job = scene_material(s, "buffers");
+    smd_params *params = smd_material_params(job);
+    smd_buffer *made[LENGTH(buffers)];
+    for (size_t i = 0; i < LENGTH(buffers); i++) {
+        made[i] = smd_buffer_create(s->context, buffers[i].before, sizeof buffers[i].before);
+        assert_true(smd_set_buffer(params, buffers[i].name, made[i]));
+    }
+    smd_texture_desc picture = {
+        .format = SMD_FORMAT_RGBA32F, .width = 2, .writable = true, .sampling.filter = SMAP_FILTER_POINT};
+    smd_set_texture(params, "Picture", scene_texture(s, picture));
+    s->frame.dispatches = &(smd_dispatch){.material = job, .groups = {1}};
+    s->frame.dispatch_count = 1;
+    scene_draw(s);
+    for (size_t i = 0; i < LENGTH(buffers); i++) {
+        uint32_t words[WORDS];
+        assert_true(smd_buffer_read(made[i], 0, words, sizeof words));
+        for (size_t k = 0; k < WORDS; k++)
+            if (words[k] != buffers[i].after[k])
+                fail_msg("word %zu of %s is %#x, not %#x", k, buffers[i].name, words[k], buffers[i].after[k]);
+    }
+}
+
+int main(void)
+{
+    static const smd_backend backends[] = {SMD_BACKEND_VULKAN, SMD_BACKEND_GL, SMD_BACKEND_GLES};
+    static const struct CMUnitTest tests[] = {SCENE_TEST(a_dispatch_leaves_the_right_words)};
+    const char *archive = scene_file("compute");
+    int failures = !scene_build(archive, "tests/compute", "--target", "spirv,glsl430,essl310", NULL);
+    for (size_t i = 0; i < LENGTH(backends) && !failures; i++) {
+        static scene s;
+        s = (scene){.desc = {.backend = backends[i], .headless = true, .debug = true}, .archive = archive};
+        failures += !scene_open(&s) || cmocka_run_group_tests(tests, NULL, NULL);
+        failures += !scene_close(&s);
+    }
+    scene_remove_files();
+    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}
