@@ -146,7 +146,10 @@ static const char *resource_type(hl_unit *u, hl_text *text, const hl_variable *r
     hl_type *type = hl_innermost(resource->type);
     if (resource->storage == HL_BLOCK)
         return efc_arena_printf(&u->arena, "%sBuffer<%s>",
-                                resource->decl->modifiers & HL_TEXTURE_BUFFER ? "Texture" : "Constant",
+                                (resource->decl->modifiers & (HL_TEXTURE_BUFFER | HL_PUSH_CONSTANT)) ==
+                                        HL_TEXTURE_BUFFER
+                                    ? "Texture"
+                                    : "Constant",
                                 hl_type_text(u, text, hl_innermost(resource->stored)));
     if (type->kind != HL_BUFFER)
         return hl_type_text(u, text, type);

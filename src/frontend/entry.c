@@ -27,13 +27,13 @@ static const struct system_value {
     {"SV_Coverage", PS_IN | PS_OUT, HL_INT, 1, NULL, NULL},
     {"SV_RenderTargetArrayIndex", VS_OUT | PS_IN, HL_INT, 1, NULL, NULL},
     {"SV_ViewportArrayIndex", VS_OUT | PS_IN, HL_INT, 1, NULL, NULL},
-    {"SV_ViewID", VS_IN | PS_IN, HL_INT, 1, NULL, NULL},
+
     {"PSIZE", VS_OUT, HL_FLOAT, 1, NULL, NULL},
     {"SV_Depth", PS_OUT, HL_FLOAT, 1, NULL, NULL},
     {"DEPTH", PS_OUT, HL_FLOAT, 1, "SV_Depth", NULL},
     {"SV_DepthGreaterEqual", PS_OUT, HL_FLOAT, 1, NULL, NULL},
     {"SV_DepthLessEqual", PS_OUT, HL_FLOAT, 1, NULL, NULL},
-    {"SV_StencilRef", PS_OUT, HL_INT, 1, NULL, NULL},
+
     {"SV_DispatchThreadID", CS_IN, HL_UINT, 3, NULL, NULL},
     {"SV_GroupID", CS_IN, HL_UINT, 3, NULL, NULL},
     {"SV_GroupThreadID", CS_IN, HL_UINT, 3, NULL, NULL},

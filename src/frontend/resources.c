@@ -130,6 +130,21 @@ static void set_dimension(hl_unit *u, hl_variable *texture, smap_dimension dimen
                 hl_innermost(texture->type)->name, type->name);
 }
 
+/* glslang has no buffer of arrays, so such an element is wrapped in a struct, which lies the same. */
+static hl_type *stored_element(hl_unit *u, const hl_type *buffer, const hl_decl *decl)
+{
+    hl_type *stored = hl_stored_type(u, buffer->element, HL_STD430);
+    if (stored->kind != HL_ARRAY)
+        return stored;
+    hl_type *wrapper = hl_new_type(u, HL_STRUCT, "efc_element");
+    hl_add_field(u, wrapper,
+                 (hl_field){.name = "items",
+                            .type = stored,
+                            .decl = bare(u, decl->token, stored),
+                            .row_major = buffer->row_major});
+    return hl_stored_struct(u, wrapper, HL_STD430);
+}
+
 hl_expr *hl_add_uniform(hl_unit *u, hl_block *block, const char *name, const hl_decl *decl)
 {
     hl_type *type = decl->type, *single = type->kind == HL_ARRAY ? type->element : type;
@@ -147,7 +162,7 @@ hl_expr *hl_add_uniform(hl_unit *u, hl_block *block, const char *name, const hl_
     resource->has_open_dimension =
         type == single && hl_is_object(type) && hl_equal_any_case(efc_str_of(type->name), "texture");
     if (single->kind == HL_BUFFER)
-        resource->stored = hl_stored_type(u, single->element, HL_STD430);
+        resource->stored = stored_element(u, single, decl);
     if (hl_has_flag(single, HL_QUEUE))
         hl_counter(u, hl_use(u, resource));
     return hl_use(u, resource);

@@ -12,8 +12,11 @@ static hl_expr *stored_path(hl_unit *u, hl_expr *e)
         return block;
     }
     hl_expr *base = e->args[0];
-    if (base->type->kind == HL_BUFFER)
-        return hl_node(u, HL_SUBSCRIPT, hl_root(base)->variable->stored, e->args, 2);
+    if (base->type->kind == HL_BUFFER) {
+        hl_expr *element = hl_node(u, HL_SUBSCRIPT, hl_root(base)->variable->stored, e->args, 2);
+        bool is_wrapped = element->type->kind == HL_STRUCT && e->type->kind != HL_STRUCT;
+        return is_wrapped ? hl_part(u, element, 0) : element;
+    }
     if (e->kind == HL_MEMBER && base->type->fields.items[e->field].shadow && !e->unshadowed)
         return hl_use(u, base->type->fields.items[e->field].shadow);
     base = stored_path(u, base);

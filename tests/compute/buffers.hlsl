@@ -16,6 +16,7 @@ RWStructuredBuffer<Item> Items;
 RWByteAddressBuffer Raw;
 AppendStructuredBuffer<uint> Queue;
 RWStructuredBuffer<int> Results;
+RWStructuredBuffer<int2x2> Matrices;
 RWTexture2D<float4> Picture;
 groupshared int Largest;
 
@@ -51,6 +52,8 @@ void OnOneThread()
     Put(Results, 2, bytes);
     Put(Results, 3, before);
     Put(Results, 4, Largest);
+
+    Matrices[1] = transpose(Matrices[0]);
 
     Picture[uint2(1, 0)] = float4(1, 2, 3, 4);
     Picture[uint2(1, 0)].wy *= 10;

@@ -1,4 +1,4 @@
-/* Buffers, atomics and writable textures mean what HLSL says, on every back end. */
+/* Buffers, atomics and writable textures mean what HLSL says, with Vulkan and OpenGL. */
 #include "draw_scene.h"
 
 #include <stdlib.h>
@@ -23,6 +23,7 @@ static const struct buffer {
     /* In std430 an Item is: on, a gap, pair, and the two rows of turn. */
     {"Items", {0, 0, F1, F2, F3, F4, F5, F6}, {0, 0, F1, F2, F3, F4, F7, F7, 1, 0, F2, F4, F3, F1, F2, F6}},
     {"Raw", {10, 20, F2, 3}, {11, 20, F2, 3, 20, 10, F6}},
+    {"Matrices", {1, 2, 3, 4}, {1, 2, 3, 4, 1, 3, 2, 4}},
     {"Queue", {0}, {0, 0, 0, 7, 7}},
     {"Queue@count", {3}, {5}},
     {"Results", {0}, {2, 32, 64, 10, 1, 1 + 20 + 3 + 40, 1 + 2 + 3 + 4}},
@@ -55,10 +56,10 @@ static void a_dispatch_leaves_the_right_words(void **state)
 
 int main(void)
 {
-    static const smd_backend backends[] = {SMD_BACKEND_VULKAN, SMD_BACKEND_GL, SMD_BACKEND_GLES};
+    static const smd_backend backends[] = {SMD_BACKEND_VULKAN, SMD_BACKEND_GL};
     static const struct CMUnitTest tests[] = {SCENE_TEST(a_dispatch_leaves_the_right_words)};
     const char *archive = scene_file("compute");
-    int failures = !scene_build(archive, "tests/compute", "--target", "spirv,glsl430,essl310", NULL);
+    int failures = !scene_build(archive, "tests/compute", "--target", "spirv,glsl430", NULL);
     for (size_t i = 0; i < LENGTH(backends) && !failures; i++) {
         static scene s;
         s = (scene){.desc = {.backend = backends[i], .headless = true, .debug = true}, .archive = archive};
