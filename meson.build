@@ -63,6 +63,7 @@ if parts == 'all'
   endforeach
   khronos_prefix = get_option('khronos_prefix')
   khronos = []
+  khronos_is_static = khronos_prefix == ''
   if khronos_prefix != ''
     khronos += declare_dependency(
       compile_args: '-isystem' + khronos_prefix / 'include',
@@ -74,6 +75,7 @@ if parts == 'all'
   else
     foreach name : khronos_names
       archive = cxx.find_library(name, static: true, required: false)
+      khronos_is_static = khronos_is_static and archive.found()
       khronos += archive.found() ? archive : cxx.find_library(name)
     endforeach
     # Later releases of glslang have these inside the main library.
@@ -106,12 +108,16 @@ if parts == 'all'
   )
   compiler_dep = declare_dependency(link_with: compiler, dependencies: compiler_deps)
 
+  # The build ID is part of every cache key.
+  program_link_args = ['-Wl,--build-id', '-Wl,--gc-sections']
+  if khronos_is_static and get_option('b_sanitize') == 'none'
+    program_link_args += cxx.get_supported_link_arguments('-static-libstdc++', '-static-libgcc')
+  endif
   effectc = executable(
     'effectc',
     run_command(list_sources, 'src/cli', check: true).stdout().split(),
     dependencies: [mimalloc, compiler_dep, draw_dep, spng],
-    # The build ID is part of every cache key.
-    link_args: ['-Wl,--build-id', '-Wl,--warn-unresolved-symbols'],
+    link_args: program_link_args,
     install: not meson.is_subproject(),
   )
   meson.override_find_program('effectc', effectc)

@@ -106,8 +106,6 @@ static void put_man(efc_arena *arena)
          ".SH SYNOPSIS\n.B effectc\n.I command\n.RI [ arguments ]\n"
          ".SH COMMANDS");
     for (size_t c = 0; c < efc_command_count; c++) {
-        if (!efc_commands[c])
-            continue;
         const efc_command *command = efc_commands[c];
         puts(".SS");
         put_roff(arena, efc_arena_printf(arena, "effectc %s %s\n%s", command->name, command->usage,
@@ -141,12 +139,9 @@ static void put_bash(efc_arena *arena)
          "    case $COMP_CWORD:${COMP_WORDS[1]}:$3:$2 in");
     fputs("    1:*) offer=(-W '--help --version", stdout);
     for (size_t c = 0; c < efc_command_count; c++)
-        if (efc_commands[c])
-            printf(" %s", efc_commands[c]->name);
+        printf(" %s", efc_commands[c]->name);
     puts("') ;;");
     for (size_t c = 0; c < efc_command_count; c++) {
-        if (!efc_commands[c])
-            continue;
         const efc_command *command = efc_commands[c];
         const char *names = "--help";
         option_list options = options_of(arena, command);
@@ -181,8 +176,6 @@ static void put_zsh(efc_arena *arena)
 {
     puts("#compdef effectc\n\nlocal -a actions=(");
     for (size_t c = 0; c < efc_command_count; c++) {
-        if (!efc_commands[c])
-            continue;
         printf("    '%s:", efc_commands[c]->name);
         put_escaped(efc_commands[c]->summary, "", "'\\''");
         puts("'");
@@ -190,8 +183,6 @@ static void put_zsh(efc_arena *arena)
     puts(")\nif ((CURRENT == 2)); then\n    _describe command actions\n    return\nfi\n"
          "shift words\n((CURRENT--))\ncase $words[1] in");
     for (size_t c = 0; c < efc_command_count; c++) {
-        if (!efc_commands[c])
-            continue;
         printf("%s)\n    _arguments -S --help \\\n", efc_commands[c]->name);
         option_list options = options_of(arena, efc_commands[c]);
         for (size_t i = 0; i < options.count; i++) {
@@ -236,8 +227,6 @@ static const char *fish_option(efc_arena *arena, const efc_option *option)
 static void put_fish(efc_arena *arena)
 {
     for (size_t c = 0; c < efc_command_count; c++) {
-        if (!efc_commands[c])
-            continue;
         const efc_command *command = efc_commands[c];
         const char *after = efc_arena_printf(arena, "contains -- %s (commandline -opc)[2]", command->name);
         put_fish_line("__fish_use_subcommand", efc_arena_printf(arena, "-f -a %s", command->name),
