@@ -1,7 +1,8 @@
-/* An archive's contents as JSON, for inspect, export and diff. docs/loader.md lists the fields. */
+/* The loader's structs as JSON, for inspect, export and diff. */
 #pragma once
 
-#include "pack/unpack.h"
+#include "base/memory.h"
+#include "shadermap/shadermap.h"
 
 #include <cjson/cJSON.h>
 
@@ -10,6 +11,7 @@ cJSON *efc_describe_info(const smap_info *info);
 cJSON *efc_describe_effect(const smap_effect *effect);
 cJSON *efc_describe_pass(const smap_pass *pass);
 cJSON *efc_describe_material(const smap_material *material);
+cJSON *efc_describe_reflection(const smap_reflection *reflection);
 
 /* As HLSL spells it: "float3", "uint", "float4x4". */
 const char *efc_type_name(efc_arena *arena, smap_scalar scalar, uint32_t rows, uint32_t columns);
@@ -17,10 +19,3 @@ const char *efc_resource_kind_name(smap_resource_kind kind);
 const char *efc_dimension_name(smap_dimension dimension);
 /* The uniform's default values, row by row; NULL if it has none. */
 cJSON *efc_describe_default(const smap_resource *block, const smap_uniform *uniform);
-
-/* May add to the object that describes one shader's code for one target. */
-typedef void efc_code_hook(void *user, cJSON *object, efc_pass_shader shader, smap_target target);
-
-/* Appends the whole document, with the targets in the mask. `hook` may be NULL. */
-void efc_describe_archive(efc_buf *out, efc_archive *archive, uint32_t target_mask, efc_code_hook *hook,
-                          void *user);

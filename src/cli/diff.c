@@ -41,7 +41,8 @@ static const cJSON *find_item(const cJSON *parent, const char *key)
 
 static bool has_keys(const cJSON *value)
 {
-    return cJSON_IsObject(value) || (cJSON_IsArray(value) && (!value->child || key_of(value->child)));
+    return value &&
+           (cJSON_IsObject(value) || (cJSON_IsArray(value) && (!value->child || key_of(value->child))));
 }
 
 static void compare_values(differ *d, cJSON *fields, const char *path, const cJSON *before,

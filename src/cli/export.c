@@ -1,6 +1,6 @@
 #include "base/file.h"
+#include "cli/archive_json.h"
 #include "cli/commands.h"
-#include "cli/describe.h"
 
 typedef struct exporter {
     efc_args *args;
@@ -82,7 +82,7 @@ static void export(exporter *e, uint32_t targets)
     }
     e->archive.info.target_mask = targets ? targets : e->archive.info.target_mask;
     efc_buf index = {0};
-    efc_describe_archive(&index, &e->archive, e->archive.info.target_mask, export_code, e);
+    efc_archive_json(&index, &e->archive, e->archive.info.target_mask, export_code, e);
     write_file(e, "index.json", efc_buf_str(&index));
     efc_buf_free(&index);
     for (int target = 0; target < SMAP_TARGET_COUNT && !e->archive.failed; target++)

@@ -5,12 +5,18 @@
 #include "pack/encode.h"
 #include "pack/unpack.h"
 
-/* A distinct layout, and the first shader that has it. */
+/* A block's distinct layout, which gets a struct. */
 typedef struct layout {
     const smap_resource *block;
-    const char *effect, *where;
-    smap_stage stage;
+    const char *type;
 } layout;
+
+/* That an effect has a layout, which gets a typedef whose name no other effect can change. */
+typedef struct usage {
+    uint32_t layout;
+    const char *stem, *where; /* the effect's, and the first shader that has it */
+    uint32_t stage_mask;
+} usage;
 
 typedef struct header {
     efc_archive archive;
@@ -19,8 +25,10 @@ typedef struct header {
     const char *prefix;
     efc_table scope;
     EFC_VEC(layout) layouts;
-    efc_table layout_places, forms_seen;
-    efc_table layouts_named; /* how many have each block name */
+    EFC_VEC(usage) usages;
+    efc_table layout_places;
+    efc_table usage_places, forms_seen; /* in the effect at hand */
+    efc_table rivals; /* how many layouts have a block's name, in the archive and in each effect */
 } header;
 
 static const char *global_name(header *h, const char *stem, const char *text, efc_letter_case letters)
@@ -115,39 +123,70 @@ static efc_hash layout_identity(const smap_resource *block)
     return hash;
 }
 
-static void note_layouts(header *h, const smap_effect *effect, const smap_pass *pass, efc_pass_shader shader,
-                         uint32_t form)
+static efc_hash rival_key(const char *stem, const smap_resource *block)
 {
-    size_t known = h->forms_seen.count;
-    efc_table_add(&h->forms_seen, (efc_hash){form, 0}, 0);
-    const smap_reflection *r =
-        form != EFC_ABSENT && h->forms_seen.count > known ? h->archive.forms.items[form] : NULL;
-    for (uint32_t i = 0; r && i < r->resource_count; i++) {
-        const smap_resource *block = &r->resources[i];
-        uint32_t fresh = (uint32_t)h->layouts.count;
-        if (!block->member_count || !block->size ||
-            efc_table_add(&h->layout_places, layout_identity(block), fresh) != fresh)
-            continue;
-        const char *where =
-            efc_arena_printf(h->arena, "%s, as in the %s of effect %s, pass %td, keywords [%s]", block->name,
-                             smap_stage_name(shader.stage), effect->name, pass - effect->passes,
-                             efc_key_text(h->arena, pass, shader.first_key));
-        EFC_ARENA_PUSH(h->arena, h->layouts,
-                       (layout){block, efc_arena_strdup(h->arena, effect->name), where, shader.stage});
-        efc_hash name = efc_hash_string(block->name);
-        efc_table_set(&h->layouts_named, name, efc_table_add(&h->layouts_named, name, 0) + 1);
+    return (efc_hash){efc_hash_string(stem).low, efc_hash_string(block->name).low};
+}
+
+static void count_rival(header *h, const char *stem, const smap_resource *block)
+{
+    efc_table_set(&h->rivals, rival_key(stem, block),
+                  efc_table_add(&h->rivals, rival_key(stem, block), 0) + 1);
+}
+
+static void note_block(header *h, const smap_resource *block, usage use)
+{
+    use.layout = efc_table_add(&h->layout_places, layout_identity(block), (uint32_t)h->layouts.count);
+    if (use.layout == h->layouts.count) {
+        EFC_ARENA_PUSH(h->arena, h->layouts, (layout){block, NULL});
+        count_rival(h, "", block);
     }
+    uint32_t place = efc_table_add(&h->usage_places, (efc_hash){use.layout, 0}, (uint32_t)h->usages.count);
+    if (place == h->usages.count) {
+        EFC_ARENA_PUSH(h->arena, h->usages, use);
+        count_rival(h, use.stem, block);
+    }
+    h->usages.items[place].stage_mask |= use.stage_mask;
+}
+
+static void note_blocks(header *h, const char *stem, const smap_pass *pass, uint32_t number,
+                        efc_pass_shader shader, smap_target target)
+{
+    uint32_t form = efc_archive_form(&h->archive, shader.shader, target);
+    uint32_t fresh = (uint32_t)h->forms_seen.count;
+    if (form == EFC_ABSENT || efc_table_add(&h->forms_seen, (efc_hash){form, shader.stage}, fresh) != fresh)
+        return;
+    const char *where =
+        efc_arena_printf(h->arena, "pass %u, %s, %s, keywords [%s]", number, smap_stage_name(shader.stage),
+                         smap_target_name(target), efc_key_text(h->arena, pass, shader.first_key));
+    const smap_reflection *reflection = h->archive.forms.items[form];
+    for (uint32_t i = 0; i < reflection->resource_count; i++)
+        if (reflection->resources[i].member_count && reflection->resources[i].size)
+            note_block(h, &reflection->resources[i], (usage){0, stem, where, 1U << shader.stage});
 }
 
 static void put_layouts(header *h, const char *assertion)
 {
-    for (size_t i = 0; i < h->layouts.count; i++) {
-        const layout *l = &h->layouts.items[i];
-        const char *name = l->block->name;
-        if (efc_table_get(&h->layouts_named, efc_hash_string(name)) > 1)
-            name = efc_arena_printf(h->arena, "%s_%s_%s", l->effect, smap_stage_name(l->stage), name);
-        efc_buf_printf(&h->out, "\n/* %s */\n", efc_c_comment(h->arena, l->where));
-        efc_c_struct_write(&h->out, global_name(h, h->prefix, name, EFC_CASE_KEEP), l->block, assertion);
+    for (layout *l = h->layouts.items; l && l < h->layouts.items + h->layouts.count; l++) {
+        bool alone = efc_table_get(&h->rivals, rival_key("", l->block)) == 1;
+        l->type = global_name(h, h->prefix,
+                              efc_arena_printf(h->arena, "%s%s", l->block->name, alone ? "" : "_layout"),
+                              EFC_CASE_KEEP);
+        efc_buf_putc(&h->out, '\n');
+        efc_c_struct_write(&h->out, l->type, l->block, assertion);
+    }
+    for (size_t i = 0; i < h->usages.count; i++) {
+        const usage *use = &h->usages.items[i];
+        const layout *l = &h->layouts.items[use->layout];
+        bool alone = efc_table_get(&h->rivals, rival_key(use->stem, l->block)) == 1;
+        const char *stage = alone || __builtin_popcount(use->stage_mask) > 1
+                                ? ""
+                                : smap_stage_name(__builtin_ctz(use->stage_mask));
+        const char *name = global_name(
+            h, use->stem, efc_arena_printf(h->arena, "%s_%s", stage, l->block->name), EFC_CASE_KEEP);
+        efc_buf_printf(&h->out, "%stypedef %s %s;", i && use[-1].stem == use->stem ? "" : "\n", l->type,
+                       name);
+        efc_buf_printf(&h->out, alone ? "\n" : " /* as in %s */\n", efc_c_comment(h->arena, use->where));
     }
 }
 
@@ -176,10 +215,11 @@ static void put_effect(header *h, const smap_effect *effect)
         for (size_t s = 0; s < space.shaders.count; s++)
             for (int t = 0; t < SMAP_TARGET_COUNT; t++)
                 if (pass->target_mask >> t & 1)
-                    note_layouts(h, effect, pass, space.shaders.items[s],
-                                 efc_archive_form(&h->archive, space.shaders.items[s].shader, t));
+                    note_blocks(h, stem, pass, p, space.shaders.items[s], t);
         efc_pass_space_free(&space);
     }
+    efc_table_free(&h->usage_places);
+    efc_table_free(&h->forms_seen);
 }
 
 static void put_header(header *h)
@@ -219,8 +259,7 @@ static int run(efc_args *args)
     efc_buf_free(&h.out);
     efc_table_free(&h.scope);
     efc_table_free(&h.layout_places);
-    efc_table_free(&h.forms_seen);
-    efc_table_free(&h.layouts_named);
+    efc_table_free(&h.rivals);
     return done ? EFC_EXIT_OK : EFC_EXIT_FAILED;
 }
 

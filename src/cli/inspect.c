@@ -1,3 +1,4 @@
+#include "cli/archive_json.h"
 #include "cli/commands.h"
 #include "cli/describe.h"
 #include "cli/output.h"
@@ -219,7 +220,7 @@ static int run(efc_args *args)
     inspector in = {0};
     if (efc_archive_open(&in.archive, args->operands.items[0], &args->diags)) {
         if (efc_args_has(args, "--json"))
-            efc_describe_archive(&in.out, &in.archive, UINT32_MAX, NULL, NULL);
+            efc_archive_json(&in.out, &in.archive, UINT32_MAX, NULL, NULL);
         else
             put_archive(&in, efc_args_value(args, "--effect"));
     }

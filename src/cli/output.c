@@ -19,6 +19,29 @@ void efc_put_line(efc_buf *out, const char *format, ...)
     efc_arena_free(&arena);
 }
 
+/* cJSON prints a number by trial and error, which is slow, and keeps only 53 bits of it. */
+cJSON *efc_json_whole(uint64_t value)
+{
+    char text[24], *first = text + sizeof text - 1;
+    *first = '\0';
+    do
+        *--first = (char)('0' + value % 10);
+    while (value /= 10);
+    return cJSON_CreateRaw(first);
+}
+
+void efc_json_add_whole(cJSON *object, const char *key, uint64_t value)
+{
+    cJSON_AddItemToObjectCS(object, key, efc_json_whole(value));
+}
+
+cJSON *efc_json_add_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
 static void put_plain(efc_buf *out, const cJSON *value)
 {
     if (cJSON_IsArray(value) || cJSON_IsObject(value)) {

@@ -23,8 +23,10 @@ enum {
     BASE_GROWTH = 4,     /* a base's size, over the mean of its samples' */
     RECORD_PART = 32768, /* the text of a part of reflection, whose forms are small and many */
     LARGEST_PART = 1 << 20,
+    /* Of a part's members together. Even if they share nothing, their weave then fits in a frame. */
+    LARGEST_TOTAL = SMAP_MAX_DECODED / 8,
 
-    FAMILY_SPACING = 32, /* one rank in this many starts a family */
+    FAMILY_SPACING = 64, /* one rank in this many starts a family */
     SMALLEST_FAMILY = 3,
     /* A larger sample makes a better base, but more edits change it, and with it the whole family. */
     SAMPLE_GROUPS = 4,
@@ -242,6 +244,7 @@ static void make_base(void *user, size_t item, unsigned thread)
 typedef struct part {
     uint32_t member_count;
     size_t smallest;   /* of the members that are not empty; 0 if there is none */
+    size_t total;      /* of their sizes */
     size_t next_trial; /* the size of the weave's text at which it could be too slow */
 } part;
 
@@ -307,7 +310,8 @@ static void weave_block(compressor *c, worker *w, const job *j, efc_buf *parts)
     part p = {0};
     for (size_t m = 0; m < j->block->members.count; m++) {
         efc_str bytes = member_bytes(c, w, &j->block->members.items[m]);
-        bool full = p.member_count == SMAP_GROUP_SIZE;
+        bool full = p.member_count == SMAP_GROUP_SIZE ||
+                    (p.total && bytes.size && p.total + bytes.size > LARGEST_TOTAL);
         if (!full)
             efc_weave_add(&weave, bytes);
         if (full || overflows(w, &weave, &p, bytes)) {
@@ -317,6 +321,7 @@ static void weave_block(compressor *c, worker *w, const job *j, efc_buf *parts)
             p = (part){0};
         }
         p.member_count++;
+        p.total += bytes.size;
         if (bytes.size && (!p.smallest || bytes.size < p.smallest))
             p.smallest = bytes.size;
     }

@@ -5,11 +5,10 @@ import subprocess
 
 import pytest
 
-from conftest import ROOT
-
 PS = """
 struct Light { float3 direction; float range; float2 cone; };
-cbuffer Surface { float glow; float2 scroll; float weights[3]; row_major float3x4 skin; Light lights[2]; int register_; };
+cbuffer Surface { float glow; float2 scroll; float weights[3]; row_major float3x4 skin;
+                  Light lights[2]; int register_; };
 float4 _Tint = float4(0.25, 0.5, 0.1, 1);
 Texture2D _MainTex;
 SamplerState sampler_MainTex;
@@ -50,7 +49,7 @@ def dump(work, *args, **options):
 def run_c(work, source, *args, compiler=("cc", "-std=c99")):
     """Compile a program with every warning as an error, and return what it prints."""
     work.write("main.c", source)
-    subprocess.run([*compiler, "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{ROOT}/include", "main.c", *args, "-o", "main"],
+    subprocess.run([*compiler, "-Wall", "-Wextra", "-pedantic", "-Werror", "main.c", *args, "-o", "main"],
                    cwd=work.folder, check=True)
     return subprocess.run(["./main"], cwd=work.folder, check=True, capture_output=True, text=True).stdout
 
@@ -80,7 +79,8 @@ def test_dump_says_what_is_missing(lit, args, message):
 def test_every_command_names_a_bad_file_and_its_fault(lit):
     good = (lit.folder / "out.shadermap").read_bytes()
     assert lit.run("verify", "out.shadermap").stdout.startswith(f"ok: {len(good)} bytes, 1 effect")
-    files = {"missing": "No such file", "cut": "truncated", "foreign": "not a ShaderMap", "newer": "newer", "bent": "corrupt"}
+    files = {"missing": "No such file", "cut": "truncated", "foreign": "not a ShaderMap", "newer": "newer",
+             "bent": "corrupt"}
     lit.write("cut", good[:-1])
     lit.write("foreign", "float4 Main();")
     lit.write("newer", good[:8] + b"\2" + good[9:])
@@ -120,7 +120,8 @@ def test_export_writes_each_program_and_an_index_that_leads_to_it(lit):
         assert find(variant["keywords"]) == variant["ps"]
         for target in ("spirv", "msl"):
             code = doc["shaders"][variant["ps"]][target]
-            dumped = dump(lit, "--target", target, "--keywords", ",".join(variant["keywords"]) or ",", text=False).stdout
+            keywords = ",".join(variant["keywords"]) or ","
+            dumped = dump(lit, "--target", target, "--keywords", keywords, text=False).stdout
             assert (lit.folder / "web" / code["file"]).read_bytes() == dumped and code["size"] == len(dumped)
             used = {r["name"] for r in doc["reflections"][code["reflection"]]["resources"] if r["used"]}
             assert ("_MainTex" in used) == ("TEXTURED" in variant["keywords"])
@@ -130,7 +131,8 @@ def test_export_writes_each_program_and_an_index_that_leads_to_it(lit):
     lit.run("export", "out.shadermap", "-o", "web", "--target", "essl")
     listed = {shader["essl"]["file"] for shader in json.loads((lit.folder / "web/index.json").read_text())["shaders"]}
     assert {f"essl/{path.name}" for path in (lit.folder / "web/essl").iterdir()} == listed | {"essl/mine.frag.glsl"}
-    assert "not built for essl100" in lit.run("export", "out.shadermap", "-o", "web", "--target", "essl100", status=1).stderr
+    refused = lit.run("export", "out.shadermap", "-o", "web", "--target", "essl100", status=1)
+    assert "not built for essl100" in refused.stderr
 
 
 def test_diff_lists_the_variants_and_fields_that_changed(work):
@@ -164,10 +166,35 @@ def test_header_has_keys_and_std140_structs(lit, compiler):
         int main(void)
         {
             game_lit_pass0_keywords k = {GAME_LIT_PASS0_FOG_LINEAR, true};
-            printf("%s %d %d %d %d %d", GAME_LIT_NAME, (int)game_lit_pass0_key(k), (int)offsetof(game_Surface, weights[2]),
-                   (int)offsetof(game_Surface, skin[1][3]), (int)offsetof(game_Surface, lights[1].cone),
+            printf("%s %d %d %d %d %d", GAME_LIT_NAME, (int)game_lit_pass0_key(k),
+                   (int)offsetof(game_Surface, weights[2]),
+                   (int)offsetof(game_Surface, skin[1][3]), (int)offsetof(game_lit_Surface, lights[1].cone),
                    (int)sizeof(game_Globals));
         }""", compiler=compiler) == "lit 5 48 92 160 16"
+
+
+def test_header_names_each_layout_of_a_block(work):
+    vs = "float4 shift;\nfloat4 Main() : SV_Position { return shift; }"
+    ps = """struct Item { float3 at; float2 uv[2]; };
+        StructuredBuffer<Item> items;
+        cbuffer Placed { float late : packoffset(c2.y); float2 early : packoffset(c0.z); };
+        float level;
+        #if MORE
+        float2x3 turn;
+        #endif
+        float4 Main() : SV_Target { return level * late * early.x * items[1].uv[1].x; }"""
+    work.effect("fx", ps, vs, multiCompile=[["__", "MORE"]])
+    work.build("fx.effect", "--target", "spirv")
+    work.run("header", "out.shadermap", "-o", "game.h")
+    assert run_c(work, """
+        #include "game.h"
+        #include <stdio.h>
+        int main(void)
+        {
+            printf("%d %d %d %d %d", (int)offsetof(out_fx_vs_Globals, shift[1]), (int)sizeof(out_fx_ps_Globals),
+                   (int)offsetof(out_fx_ps_Globals_2, turn[2]), (int)offsetof(out_fx_Placed, late),
+                   (int)offsetof(out_Placed, early));
+        }""") == "4 16 48 36 8"
 
 
 def test_the_headers_asserts_catch_another_layout(lit):
@@ -188,8 +215,8 @@ def test_users_names_stay_text(work):
     work.run("header", "1 x.shadermap", "-o", "game.h")
     macro = re.search(r'#define (\w+) "a\*', (work.folder / "game.h").read_text())[1]
     for compiler in (("cc", "-std=c99"), ("c++", "-std=gnu++17")):
-        source = f'#include <errno.h>\n#include <stdio.h>\n#include "game.h"\nint main(void) {{ fputs({macro}, stdout); }}\n'
-        assert run_c(work, source, compiler=compiler) == HOSTILE
+        source = '#include <errno.h>\n#include <stdio.h>\n#include "game.h"\nint main(void) { fputs(%s, stdout); }\n'
+        assert run_c(work, source % macro, compiler=compiler) == HOSTILE
     work.write("\x1b[2J", (work.folder / "1 x.shadermap").read_bytes())
     assert "\x1b" not in work.run("inspect", "\x1b[2J").stdout
 

@@ -1,4 +1,4 @@
-"""The loader's sources alone: other compilers and platforms, sanitizers, its size and the manual's example."""
+"""The loader's sources alone: other compilers and platforms, sanitizers and the manual's example."""
 import re
 import shutil
 import subprocess
@@ -36,7 +36,7 @@ def test_the_loader_compiles_for_other_platforms(tmp_path, compiler):
 
 def test_the_loader_has_no_global_state_and_never_prints_or_exits(objects):
     symbols = [line.split() for line in run("nm", "--format=sysv", *objects, cwd=ROOT).replace("|", " ").splitlines()]
-    assert [s for s in symbols if s and s[-1] in (".data", ".data.rel", ".data.rel.local", ".bss", ".tbss", ".tdata")] == []
+    assert [s for s in symbols if s and re.fullmatch(r"\.t?(bss|data)(\.rel)?(\.local)?", s[-1])] == []
     called = {s[0] for s in symbols if s and s[-1] == "*UND*"}
     assert "malloc" in called
     assert [name for name in called if re.search("printf|puts|write|exit|abort|assert", name)] == []
@@ -56,8 +56,9 @@ def test_the_manuals_example_prints_a_shader(work, objects, compiler):
 @pytest.mark.parametrize("sanitizers, tests", [("address,undefined", "*"), ("thread", "threads_*")])
 def test_damage_and_threads_under_sanitizers(tmp_path, sanitizers, tests):
     """The test's packing half is never called, so the linker drops it with all that it needs."""
-    others = ["tests/unit/test_loader_damage.c", "tests/unit/archive_fixture.c", "src/pack/encode.c", "src/pack/unpack.c",
-              *(f"src/base/{name}.c" for name in ("bytes", "file", "hash", "memory", "path", "system"))]
-    run("cc", f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-D_GNU_SOURCE", "-Iinclude", "-Isrc", *SOURCES, *others,
-        "-ffunction-sections", "-Wl,--gc-sections", *LIBRARIES, "-lcmocka", "-pthread", "-o", tmp_path / "damage", cwd=ROOT)
+    others = ["tests/unit/test_loader_damage.c", "tests/unit/archive_fixture.c", "src/pack/encode.c",
+              "src/pack/unpack.c", *(f"src/base/{name}.c" for name in ("bytes", "file", "hash", "memory", "system"))]
+    run("cc", f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-D_GNU_SOURCE", "-Iinclude", "-Isrc",
+        *SOURCES, *others, "-ffunction-sections", "-Wl,--gc-sections", *LIBRARIES, "-lcmocka", "-pthread",
+        "-o", tmp_path / "damage", cwd=ROOT)
     assert "threads_share" in run(tmp_path / "damage", tests, cwd=ROOT)

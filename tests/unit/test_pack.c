@@ -113,6 +113,75 @@ static void code_is_stored_once_across_effects_and_targets(void **state)
     assert_round_trip(effects, 3);
 }
 
+static bool fetch_pattern(void *user, efc_blob blob, char *into)
+{
+    const efc_str *pattern = user;
+    for (size_t i = 0; i < blob.size; i++)
+        into[i] = pattern->data[i % pattern->size];
+    return true;
+}
+
+/* Packs one compute shader whose reflection is these bytes, and whose code repeats them. */
+static efc_buf pack_bytes(efc_str bytes, uint32_t code_size, efc_diags *diags)
+{
+    efc_pack_shader shader = {.code = {{{1, 0}, code_size}}, .reflection = {{{2, 0}, (uint32_t)bytes.size}}};
+    efc_pack_pass pass = {&(efc_diagram){0}, 1, {[SMAP_STAGE_CS] = 1}, &shader, 1};
+    smap_pass described = {.stage_mask = 1 << SMAP_STAGE_CS, .target_mask = 1 << SMAP_TARGET_SPIRV};
+    efc_pack_effect effect = {&(smap_effect){.name = "e", .passes = &described, .pass_count = 1}, &pass};
+    efc_buf archive = {0};
+    efc_pack(&(efc_pack_input){.effects = &effect, .effect_count = 1, .fetch = fetch_pattern, .user = &bytes},
+             &archive, diags);
+    return archive;
+}
+
+static void records_may_have_more_or_fewer_fields(void **state)
+{
+    (void)state;
+    static const struct {
+        efc_str bytes;
+        smap_result result;
+        uint32_t clip_distance_count;
+    } cases[] = {
+        {{"\2m\0", 3}, SMAP_OK, 0},
+        {{"\21m\0\0\0\0\0\0\0\4\1\1\1\7\5\0\xFF\xFF", 18}, SMAP_OK, 5},
+        {{"\3m\0\x7F", 4}, SMAP_ERROR_CORRUPT, 0},          /* more resources than bytes */
+        {{"\10m\0\0\1\3\0\0\0", 9}, SMAP_ERROR_CORRUPT, 0}, /* a pair without its texture */
+    };
+    for (size_t i = 0; i < EFC_COUNT(cases); i++) {
+        efc_buf bytes = pack_bytes(cases[i].bytes, 4, &(efc_diags){0});
+        smap_archive *map;
+        const smap_reflection *reflection;
+        assert_int_equal(smap_open(&(smap_desc){.data = bytes.data, .size = bytes.size}, &map), SMAP_OK);
+        assert_int_equal(smap_verify(map), cases[i].result);
+        assert_int_equal(smap_reflection_load(map, 0, SMAP_TARGET_SPIRV, &reflection), cases[i].result);
+        if (reflection) {
+            assert_string_equal(reflection->entry_point, "m");
+            assert_int_equal(reflection->clip_distance_count, cases[i].clip_distance_count);
+        }
+        smap_free(map, reflection);
+        smap_close(map);
+        efc_buf_free(&bytes);
+    }
+}
+
+static void the_largest_shader_packs_and_a_larger_is_refused(void **state)
+{
+    (void)state;
+    enum { LARGEST = 16 << 20 };
+    efc_diags diags = {0};
+    efc_str pattern = {"\3mm\0", 4};
+    efc_buf bytes = pack_bytes(pattern, LARGEST, &diags);
+    smap_archive *map;
+    assert_int_equal(smap_open(&(smap_desc){.data = bytes.data, .size = bytes.size}, &map), SMAP_OK);
+    assert_int_equal(smap_verify(map), SMAP_OK);
+    smap_close(map);
+    efc_buf_free(&bytes);
+    assert_int_equal(pack_bytes(pattern, LARGEST + 1, &diags).size, 0);
+    assert_int_equal(diags.error_count, 1);
+    assert_non_null(strstr(diags.list.items[0].text, "effect 'e' is larger than the 16 MiB"));
+    efc_diags_free(&diags);
+}
+
 enum { PROJECT_SIZE = 60 };
 
 typedef struct project {
@@ -200,6 +269,8 @@ int main(void)
         cmocka_unit_test(random_spaces_round_trip),
         cmocka_unit_test(the_index_follows_programs_and_not_variants),
         cmocka_unit_test(code_is_stored_once_across_effects_and_targets),
+        cmocka_unit_test(records_may_have_more_or_fewer_fields),
+        cmocka_unit_test(the_largest_shader_packs_and_a_larger_is_refused),
         cmocka_unit_test(similar_effects_compress_against_each_other),
         cmocka_unit_test(an_edit_changes_and_fetches_little),
     };
