@@ -5,6 +5,8 @@
 #include "draw/host.h"
 
 enum { SMD_MAX_BLOCKS = 24, SMD_MAX_SLOTS = 96, SMD_MAX_INPUTS = 16 };
+/* Every Vulkan device can move this many uniform blocks without new descriptors. */
+enum { SMD_MOVABLE_BLOCKS = 8 };
 
 /* The head of all that the application can destroy, so that the context can destroy the rest. */
 typedef struct smd_owned {
@@ -203,6 +205,9 @@ typedef struct smd_command {
             const smd_indices *indices;
             uint32_t instance_count, first_instance;
             uint32_t worlds, numbers; /* offsets into the data */
+            /* It is drawn this many more times, with one block's offset a stride further on each time. */
+            uint32_t repeats;
+            uint16_t repeat_block, repeat_stride;
         };
         uint32_t groups[3];
     };

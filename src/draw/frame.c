@@ -10,6 +10,7 @@ typedef struct smd_renderer {
     smd_owned owned;
     smd_recorder recorder;
     smd_order order;
+    SMD_VEC(size_t) runs; /* their lengths, in the group that is being drawn */
     smd_list *submitted;
     smd_target *shadow_map;
 
@@ -25,6 +26,7 @@ static void destroy(void *object)
     smd_renderer *renderer = object;
     smd_record_free(&renderer->recorder);
     smd_order_free(&renderer->owned.context->host, &renderer->order);
+    smd_free(&renderer->owned.context->host, renderer->runs.items);
     smd_list_destroy(renderer->submitted);
     smd_target_destroy(renderer->shadow_map);
     smd_disown(&renderer->owned);
@@ -102,19 +104,36 @@ static size_t plain_length(const smd_sort_key *const *items, size_t count)
     return length;
 }
 
-static void draw_mode(smd_renderer *renderer, smd_name mode, const smd_sort_key *const *items, size_t count)
+/* Splits a group into batches, runs of plain items and single ones. */
+static bool find_runs(smd_renderer *renderer, const smd_sort_key *const *items, size_t count)
 {
-    for (size_t at = 0, length; mode && at < count; at += length) {
-        const smd_item *item = smd_item_of(items[at]);
-        smd_technique *technique = item->technique;
-        if (renderer->fallback && !technique->by_depth && !count_steps(technique, mode))
-            technique = smd_technique_get(renderer->fallback, technique->features, item->object.params);
-        bool is_run = item->is_plain && technique && count_steps(technique, mode) <= 1;
-        length = (is_run ? plain_length : batch_length)(items + at, count - at);
-        for (uint32_t i = 0; technique && i < technique->step_count; i++)
-            if (technique->steps[i].light_mode == mode)
-                smd_record_step(&renderer->recorder, technique, &technique->steps[i], items + at, length);
+    renderer->runs.count = 0;
+    for (size_t at = 0, length; at < count; at += length) {
+        length = (smd_item_of(items[at])->is_plain ? plain_length : batch_length)(items + at, count - at);
+        if (!SMD_PUSH(&renderer->owned.context->host, renderer->runs, length))
+            return false;
     }
+    return true;
+}
+
+static void draw_run(smd_renderer *renderer, smd_name mode, const smd_sort_key *const *items, size_t count)
+{
+    const smd_item *item = smd_item_of(items[0]);
+    smd_technique *technique = item->technique;
+    if (renderer->fallback && !technique->by_depth && !count_steps(technique, mode))
+        technique = smd_technique_get(renderer->fallback, technique->features, item->object.params);
+    /* An object's passes of one mode follow each other. */
+    size_t together = technique && item->is_plain && count_steps(technique, mode) > 1 ? 1 : count;
+    for (size_t at = 0; technique && at < count; at += together)
+        for (uint32_t i = 0; i < technique->step_count; i++)
+            if (technique->steps[i].light_mode == mode)
+                smd_record_step(&renderer->recorder, technique, &technique->steps[i], items + at, together);
+}
+
+static void draw_mode(smd_renderer *renderer, smd_name mode, const smd_sort_key *const *items)
+{
+    for (size_t run = 0; mode && run < renderer->runs.count; items += renderer->runs.items[run++])
+        draw_run(renderer, mode, items, renderer->runs.items[run]);
 }
 
 static bool draws_one_pass(smd_renderer *renderer, smd_technique *technique, const smd_name *modes,
@@ -165,8 +184,10 @@ static bool draw_objects(smd_renderer *renderer, const smd_camera *camera, bool 
     for (size_t at = 0, length; at < merged->count; at += length) {
         length =
             group_length(renderer, merged->items + at, merged->count - at, modes, camera->light_mode_count);
+        if (!find_runs(renderer, merged->items + at, length))
+            return false;
         for (uint32_t i = 0; i < camera->light_mode_count; i++)
-            draw_mode(renderer, modes[i], merged->items + at, length);
+            draw_mode(renderer, modes[i], merged->items + at);
     }
     return true;
 }

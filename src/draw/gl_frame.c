@@ -6,7 +6,8 @@ enum { CLIP_DISTANCES = 8 };
 typedef struct player {
     smd_gl *gl;
     const smd_script *script;
-    const smd_command *last; /* in this segment */
+    const smd_command *last;          /* in this segment */
+    uint32_t offsets[SMD_MAX_BLOCKS]; /* at which its blocks are bound */
     uint32_t enabled_inputs, unit_count;
     bool wrote_memory;
 } player;
@@ -110,20 +111,15 @@ static void upload_plain(const smd_gl_plain *plain, const uint8_t *block, void *
         floats[width - 1](plain->location, vectors, packed);
 }
 
-static void bind_blocks(const player *p, const smd_command *command, bool same_program)
+static void bind_block(player *p, const smd_program *program, uint32_t block, uint32_t offset)
 {
-    const smd_program *program = command->pipeline->key.program;
     const smd_gl_program *native = program->native;
-    const uint32_t *offsets = p->script->offsets.items + command->offsets;
-    const uint32_t *before = same_program ? p->script->offsets.items + p->last->offsets : NULL;
-    for (uint32_t i = 0; program->target != SMAP_TARGET_ESSL100 && i < program->block_count; i++)
-        if (program->blocks[i].kind != SMD_BLOCK_INPUTS && !(before && before[i] == offsets[i]))
-            glBindBufferRange(GL_UNIFORM_BUFFER, i, p->gl->data_buffer, offsets[i], program->blocks[i].size);
-    for (size_t i = 0; i < native->plains.count; i++) {
-        uint32_t block = native->plains.items[i].block;
-        if (!(before && before[block] == offsets[block]))
-            upload_plain(&native->plains.items[i], p->script->data + offsets[block], native->packed);
-    }
+    p->offsets[block] = offset;
+    if (program->target != SMAP_TARGET_ESSL100 && program->blocks[block].kind != SMD_BLOCK_INPUTS)
+        glBindBufferRange(GL_UNIFORM_BUFFER, block, p->gl->data_buffer, offset, program->blocks[block].size);
+    for (size_t i = 0; i < native->plains.count; i++)
+        if (native->plains.items[i].block == block)
+            upload_plain(&native->plains.items[i], p->script->data + offset, native->packed);
 }
 
 static void bind_slots(player *p, const smd_program *program, const smd_binding *bindings)
@@ -224,12 +220,17 @@ static void draw(player *p, const smd_command *command)
         set_states(p, pipeline);
     if (!same_pipeline || !smd_same_geometry(p->script, p->last, command))
         bind_vertices(p, command);
-    if (command->indices->buffer)
-        glDrawElementsInstanced(modes[pipeline->primitive], (GLsizei)command->indices->count, GL_UNSIGNED_INT,
-                                NULL, (GLsizei)command->instance_count);
-    else
-        glDrawArraysInstanced(modes[pipeline->primitive], 0, (GLsizei)command->indices->count,
-                              (GLsizei)command->instance_count);
+    for (uint32_t repeat = 0; repeat <= command->repeats; repeat++) {
+        if (repeat)
+            bind_block(p, pipeline->key.program, command->repeat_block,
+                       p->offsets[command->repeat_block] + command->repeat_stride);
+        if (command->indices->buffer)
+            glDrawElementsInstanced(modes[pipeline->primitive], (GLsizei)command->indices->count,
+                                    GL_UNSIGNED_INT, NULL, (GLsizei)command->instance_count);
+        else
+            glDrawArraysInstanced(modes[pipeline->primitive], 0, (GLsizei)command->indices->count,
+                                  (GLsizei)command->instance_count);
+    }
 }
 
 static void play_segment(player *p, const smd_segment *segment)
@@ -252,7 +253,10 @@ static void play_segment(player *p, const smd_segment *segment)
             glUseProgram(((const smd_gl_program *)program->native)->name);
         if (!same_program || p->last->bindings != command->bindings)
             bind_slots(p, program, p->script->bindings.items + command->bindings);
-        bind_blocks(p, command, same_program);
+        const uint32_t *offsets = p->script->offsets.items + command->offsets;
+        for (uint32_t block = 0; block < program->block_count; block++)
+            if (!same_program || p->offsets[block] != offsets[block])
+                bind_block(p, program, block, offsets[block]);
         if (segment->target) {
             draw(p, command);
         } else {

@@ -234,6 +234,12 @@ bool smd_order_merge(smd_host *host, smd_order *order, const smd_viewpoint *view
         return false;
     bool sees_all = viewpoint->layer_mask == ~0u && !viewpoint->casters_only;
     for (struct smd_run *runs = order->runs.items; order->runs.count;) {
+        if (order->runs.count == 1 && sees_all) {
+            memcpy(order->merged.items + order->merged.count, runs->next,
+                   (size_t)(runs->end - runs->next) * sizeof *runs->next);
+            order->merged.count = total;
+            break;
+        }
         struct smd_run *first = runs, *end = runs + order->runs.count;
         for (struct smd_run *run = runs + 1; run < end; run++)
             first = smd_sort_compare(*run->next, *first->next) < 0 ? run : first;

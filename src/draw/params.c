@@ -31,7 +31,8 @@ void smd_params_touch(smd_params *params)
 
 const smd_value *smd_params_find(const smd_params *params, smd_name name, smd_value_kind kind)
 {
-    for (size_t i = 0; params && i < params->values.count; i++)
+    size_t count = params && params->kind_mask >> kind & 1 ? params->values.count : 0;
+    for (size_t i = 0; i < count; i++)
         if (params->values.items[i].name == name && params->values.items[i].kind == kind)
             return &params->values.items[i];
     return NULL;
@@ -82,6 +83,7 @@ static smd_value *place(smd_params *params, smd_name name, smd_value_kind kind)
         memset(&value, 0, sizeof value);
         value.name = name;
         value.kind = kind;
+        params->kind_mask |= 1u << kind;
     }
     if (!SMD_PUSH(&context->host, params->values, value))
         return NULL;

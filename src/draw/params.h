@@ -37,6 +37,7 @@ typedef struct smd_value {
 struct smd_params {
     smd_owned owned;
     SMD_VEC(smd_value) values;  /* the one set last comes last */
+    uint32_t kind_mask;         /* bit 1 << smd_value_kind for each that was ever set */
     const smd_params *defaults; /* a material's */
     const smap_effect *effect;  /* the same; its properties may switch keywords */
     uint64_t version;           /* counts the changes that the context's epoch counts */

@@ -82,13 +82,22 @@ static bool fill_shared(smd_recorder *r, smd_layout *layout)
 
 static bool fill_for_material(smd_recorder *r, smd_step *step, const smd_params *material)
 {
+    if (step->own_blocks == SMAP_NONE) {
+        step->own_blocks = 0;
+        for (uint32_t i = 0; i < step->program->block_count; i++) {
+            const smd_layout *layout = step->program->blocks[i].layout;
+            step->own_blocks |= (uint32_t)(smd_layout_is_set_by(layout, material->defaults) ||
+                                           smd_layout_is_set_by(layout, material))
+                                << i;
+        }
+    }
     for (uint32_t i = 0; i < step->program->block_count; i++) {
         smd_layout *layout = step->program->blocks[i].layout;
         smd_fill *fill = &step->fills[i];
         if (!fill_shared(r, layout))
             return false;
         *fill = layout->shared;
-        if (!smd_layout_is_set_by(layout, material->defaults) && !smd_layout_is_set_by(layout, material))
+        if (!(step->own_blocks >> i & 1))
             continue;
         uint8_t *block = copy_block(r, layout->shared.offset, layout->size, &fill->offset);
         if (!block)
@@ -281,8 +290,8 @@ static bool add_streams(smd_recorder *r, smd_command *command, const smd_sort_ke
            (!(streams >> SMD_STREAM_VERTEX_NUMBERS) || add_numbers(r, command));
 }
 
-/* The one block that takes the world matrix, or SMAP_NONE. */
-static uint32_t only_world_block(const smd_step *step)
+/* The one block that takes the world matrix, if a command can repeat over it; else SMAP_NONE. */
+static uint32_t repeatable_block(const smd_step *step)
 {
     uint32_t found = SMAP_NONE, count = 0;
     for (uint32_t i = 0; i < step->program->block_count; i++)
@@ -290,19 +299,37 @@ static uint32_t only_world_block(const smd_step *step)
             found = i;
             count++;
         }
-    return count == 1 ? found : SMAP_NONE;
+    const smd_block *block = count == 1 && found < SMD_MOVABLE_BLOCKS ? &step->program->blocks[found] : NULL;
+    return block && block->kind == SMD_BLOCK_UNIFORM && block->size <= INT16_MAX ? found : SMAP_NONE;
 }
 
-/* The fast path: plain items that follow a plain draw need only their meshes and world matrices put into
- * copies of its command. Returns how many it has recorded. */
+/* Follows a command with a copy for another mesh, whose repeated block starts at `offset`. */
+static smd_command *switch_mesh(smd_recorder *r, smd_command *last, const smd_mesh *mesh, uint32_t offset)
+{
+    uint32_t *offsets = r->script.offsets.items, block_count = last->pipeline->key.program->block_count;
+    smd_command *command = last + 1;
+    *command = *last;
+    command->mesh = mesh;
+    command->indices = &mesh->indices;
+    command->repeats = 0;
+    command->offsets += block_count;
+    memcpy(offsets + command->offsets, offsets + last->offsets, block_count * sizeof *offsets);
+    offsets[command->offsets + command->repeat_block] = offset;
+    r->script.offsets.count += block_count;
+    commit(r, command);
+    return command;
+}
+
+/* The fast path: plain items that follow a plain draw add only their world matrices, in blocks that lie right
+ * after its own. Returns how many it has recorded. */
 static size_t repeat_draw(smd_recorder *r, const smd_step *step, const smd_sort_key *const *items,
                           size_t count)
 {
     smd_script *script = &r->script;
     smd_host *host = &r->context->host;
-    uint32_t index = only_world_block(step), block_count = step->program->block_count, offset;
+    uint32_t index = repeatable_block(step), offset, done = 0;
     if (index == SMAP_NONE || !SMD_RESERVE(host, script->commands, count) ||
-        !SMD_RESERVE(host, script->offsets, count * block_count + SMD_MAX_BLOCKS))
+        !SMD_RESERVE(host, script->offsets, count * step->program->block_count))
         return 0;
     const smd_layout *layout = step->program->blocks[index].layout;
     uint32_t size = layout->size, stride = (uint32_t)aligned(r, size);
@@ -312,31 +339,22 @@ static size_t repeat_draw(smd_recorder *r, const smd_step *step, const smd_sort_
     const smd_member world = *layout->per_draw[SMD_U_WORLD];
     uint8_t *data = script->data;
     const uint8_t *neutral = data + step->fills[index].offset;
-    smd_command *commands = script->commands.items + script->commands.count, command = commands[-1];
-    uint32_t model[SMD_MAX_BLOCKS], *offsets = script->offsets.items, mesh_changes = 0, done = 0;
-    memcpy(model, offsets + command.offsets, sizeof model);
+    smd_command *command = &script->commands.items[script->commands.count - 1];
+    command->repeat_block = (uint16_t)index;
+    command->repeat_stride = (uint16_t)stride;
     for (; done < count; done++, offset += stride) {
         const smd_object *object = &smd_item_of(items[done])->object;
-        if (object->mesh != command.mesh) {
-            if (object->mesh->layout != command.mesh->layout || !object->mesh->indices.count)
-                break;
-            command.mesh = object->mesh;
-            command.indices = &object->mesh->indices;
-            mesh_changes++;
-        }
-        command.offsets += block_count;
-        commands[done] = command;
-        memcpy(offsets + command.offsets, model, sizeof model); /* a fixed size is quicker */
-        offsets[command.offsets + index] = offset;
+        if (object->mesh == command->mesh)
+            command->repeats++;
+        else if (object->mesh->layout == command->mesh->layout && object->mesh->indices.count)
+            command = switch_mesh(r, command, object->mesh, offset);
+        else
+            break;
         write_world(&world, object->world, memcpy(data + offset, neutral, size));
     }
     script->data_size = offset;
-    script->commands.count += done;
-    script->offsets.count += (size_t)done * block_count;
-    script->segments.items[script->segments.count - 1].command_count += done;
     r->context->counters.draws += done;
     r->context->counters.instances += done;
-    r->context->counters.mesh_changes += mesh_changes;
     return done;
 }
 
@@ -361,7 +379,7 @@ static inline size_t record_draw(smd_recorder *r, const draw *d, const smd_sort_
     command->indices = &object->mesh->indices;
     command->instance_count = count > 1 ? (uint32_t)count : object->instance_count;
     command->first_instance = object->first_instance;
-    command->worlds = command->numbers = 0;
+    command->worlds = command->numbers = command->repeats = 0;
     bool needs_streams = streams & ~(1u << SMD_STREAM_VERTICES | 1u << SMD_STREAM_CONSTANTS) ||
                          command->pipeline->rotates_indices;
     if ((needs_streams && !add_streams(r, command, items, count)) ||

@@ -121,6 +121,7 @@ static void refresh(smd_technique *technique, const smd_params *object)
         step->unbuilt = chosen.unbuilt;
         step->states = smd_states_pack(&states);
         step->pipeline = NULL;
+        step->own_blocks = SMAP_NONE;
     }
     technique->queue = smd_material_get_queue(material);
     technique->by_depth = smd_material_get_sort_mode(material) == SMAP_SORT_BY_DEPTH;

@@ -19,6 +19,7 @@ typedef struct smd_step {
     bool resolved;       /* programs are made only for passes that get drawn */
     const smd_program *program;
     const smd_pipeline *pipeline; /* the one used last */
+    uint32_t own_blocks;          /* bit 1 << block for those that the material sets; SMAP_NONE until known */
 
     /* What the material puts in the frame for the camera with this stamp. */
     uint64_t stamp;

@@ -118,7 +118,8 @@ static bool make_sets(const player *p, const smd_command *command, const smd_vk_
 }
 
 /* Commands with the same bindings share their sets, and differ only in dynamic offsets. */
-static inline bool bind_resources(const player *p, const smd_command *command, VkPipelineBindPoint point)
+static inline bool bind_resources(const player *p, const smd_command *command, VkPipelineBindPoint point,
+                                  uint32_t dynamic[SMD_MAX_BLOCKS])
 {
     smd_vk *vk = p->vk;
     const smd_program *program = command->pipeline->key.program;
@@ -134,7 +135,6 @@ static inline bool bind_resources(const player *p, const smd_command *command, V
     if ((native->static_mask || vk->first_sets.items[command->bindings] == SMAP_NONE) &&
         !make_sets(p, command, native))
         return false;
-    uint32_t dynamic[SMD_MAX_BLOCKS];
     for (uint32_t i = 0; i < native->dynamic_count; i++)
         dynamic[i] = offsets[native->dynamic_blocks[i]];
     vk->CmdBindDescriptorSets(p->commands, point, native->layout, 0, native->set_count,
@@ -207,10 +207,35 @@ static void begin_segment(const player *p, const smd_segment *segment)
         vk->CmdClearAttachments(p->commands, count, clears, 1, &area);
 }
 
+static inline void draw(const player *p, const smd_command *command)
+{
+    if (command->indices->buffer)
+        p->vk->CmdDrawIndexed(p->commands, command->indices->count, command->instance_count, 0, 0, 0);
+    else
+        p->vk->CmdDraw(p->commands, command->indices->count, command->instance_count, 0, 0);
+}
+
+static void draw_repeats(const player *p, const smd_command *command, uint32_t dynamic[SMD_MAX_BLOCKS])
+{
+    const smd_vk *vk = p->vk;
+    const smd_vk_program *native = command->pipeline->key.program->native;
+    const VkDescriptorSet *sets = vk->sets.items + vk->first_sets.items[command->bindings];
+    uint32_t moving = 0;
+    while (native->dynamic_blocks[moving] != command->repeat_block)
+        moving++;
+    for (uint32_t left = command->repeats; left; left--) {
+        dynamic[moving] += command->repeat_stride;
+        vk->CmdBindDescriptorSets(p->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, native->layout, 0,
+                                  native->set_count, sets, native->dynamic_count, dynamic);
+        draw(p, command);
+    }
+}
+
 static bool play_draws(const player *p, const smd_segment *segment)
 {
     const smd_vk *vk = p->vk;
     const smd_command *last = NULL;
+    uint32_t dynamic[SMD_MAX_BLOCKS] = {0};
     begin_segment(p, segment);
     for (size_t i = 0; i < segment->command_count; i++) {
         const smd_command *command = &p->script->commands.items[segment->first_command + i];
@@ -220,12 +245,11 @@ static bool play_draws(const player *p, const smd_segment *segment)
                                 object_of(command->pipeline->native)->pipeline);
         if (!same_pipeline || !smd_same_geometry(p->script, last, command))
             bind_vertices(p, command);
-        if (!bind_resources(p, command, VK_PIPELINE_BIND_POINT_GRAPHICS))
+        if (!bind_resources(p, command, VK_PIPELINE_BIND_POINT_GRAPHICS, dynamic))
             return false;
-        if (command->indices->buffer)
-            vk->CmdDrawIndexed(p->commands, command->indices->count, command->instance_count, 0, 0, 0);
-        else
-            vk->CmdDraw(p->commands, command->indices->count, command->instance_count, 0, 0);
+        draw(p, command);
+        if (command->repeats)
+            draw_repeats(p, command, dynamic);
         last = command;
     }
     return true;
@@ -243,7 +267,7 @@ static bool play_dispatches(const player *p, const smd_segment *segment)
                             most[2]);
         vk->CmdBindPipeline(p->commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                             object_of(command->pipeline->native)->pipeline);
-        if (!bind_resources(p, command, VK_PIPELINE_BIND_POINT_COMPUTE))
+        if (!bind_resources(p, command, VK_PIPELINE_BIND_POINT_COMPUTE, (uint32_t[SMD_MAX_BLOCKS]){0}))
             return false;
         vk->CmdDispatch(p->commands, command->groups[0], command->groups[1], command->groups[2]);
         smd_vk_barrier(vk, p->commands);

@@ -1,8 +1,7 @@
 /* Making a usage log's pipelines ahead of play. */
-#include <stdlib.h>
-
 #include "draw/material.h"
 #include "draw/pipeline.h"
+#include "draw/usage.h"
 
 typedef struct use {
     const smap_effect *effect;
@@ -10,32 +9,20 @@ typedef struct use {
     smap_key key;
 } use;
 
-/* Ends the text at the next of `separators`, and returns what follows it. */
-static char *cut(char *text, const char *separators)
+static bool find_variant(smd_library *library, smd_usage line, use *out)
 {
-    text += strcspn(text, separators);
-    if (*text)
-        *text++ = '\0';
-    return text;
-}
-
-static bool parse_line(smd_library *library, char *line, use *out)
-{
-    char *pass = cut(line, "\t"), *keywords = cut(pass, "\t"), *end;
     uint32_t index;
-    if (smap_effect_find(library->archive, line, &index) != SMAP_OK)
+    if (smap_effect_find(library->archive, line.effect, &index) != SMAP_OK)
         return false;
-    unsigned long number = strtoul(pass, &end, 10);
-    *out = (use){smd_library_effect(library, line), (uint32_t)number, 0};
-    if (!out->effect || end == pass || *end || number >= out->effect->pass_count)
+    *out = (use){smd_library_effect(library, line.effect), line.pass, 0};
+    if (!out->effect || line.pass >= out->effect->pass_count)
         return false;
-    while (*keywords) {
-        const char *keyword = keywords;
-        keywords = cut(keywords, ",");
-        smap_key_resolve(&out->effect->passes[number], &keyword, 1, &out->key);
-    }
+    const smap_pass *pass = &out->effect->passes[line.pass];
+    for (const char *keyword; (keyword = smd_usage_next_keyword(&line));)
+        if (smap_key_resolve(pass, &keyword, 1, &out->key) != SMAP_OK)
+            return false;
     smap_variant variant;
-    return smap_variant_find(&out->effect->passes[number], out->key, &variant) == SMAP_OK;
+    return smap_variant_find(pass, out->key, &variant) == SMAP_OK;
 }
 
 static void warm(smd_library *library, use use, const smd_mesh *mesh, const smd_target *target)
@@ -69,13 +56,11 @@ uint32_t smd_warm_up(smd_library *library, const char *log, const smd_mesh *mesh
     smd_context *context = library->owned.context;
     smd_counters counters = context->counters;
     char *copy = smd_copy(&context->host, log, strlen(log) + 1);
-    for (char *next = copy; next && *next;) {
-        char *line = next;
-        next = cut(line, "\r\n");
-        use use;
-        if (parse_line(library, line, &use))
+    smd_usage line;
+    use use;
+    for (char *rest = copy; rest && smd_usage_next(&rest, &line);)
+        if (find_variant(library, line, &use))
             warm(library, use, mesh, target);
-    }
     smd_free(&context->host, copy);
     uint32_t created = context->counters.pipelines_created - counters.pipelines_created;
     context->counters = counters;

@@ -181,6 +181,31 @@ static void clip_distances_clip(void **state)
     EXPECT_PIXEL(s, 4, 4, 1, 1, 1, 1);
 }
 
+static void a_long_run_of_objects_keeps_each_ones_mesh_and_place(void **state)
+{
+    /* Each object covers one pixel: the quad its own, and the others the pixel below or nothing. */
+    static const float below[3][2] = {{-1, -1}, {-1, -4}, {2, -1}};
+    scene *s = *state;
+    smd_material *material = scene_paint(s, 1, 1, 1, 1);
+    const smd_attribute position = {.semantic = "POSITION", .components = 2, .data = below};
+    smd_mesh *meshes[] = {s->quad, smd_mesh_create_shape(s->context, SMD_SHAPE_QUAD),
+                          mesh_of(s, &position, 1, 3), mesh_of(s, &position, 1, 0)};
+    static const int choices[SCENE_SIZE] = {0, 0, 1, 1, 2, 3, 2, 0};
+    for (int y = 0; y < SCENE_SIZE; y += 2)
+        for (int x = 0; x < SCENE_SIZE; x++)
+            scene_submit(s, (smd_object){.mesh = meshes[choices[(x + y) % SCENE_SIZE]],
+                                         .material = material,
+                                         .world = {0.125f, 0, 0, 0.25f * (float)x - 0.875f, 0, 0.125f, 0,
+                                                   0.875f - 0.25f * (float)y, 0, 0, 1, 0, 0, 0, 0, 1}});
+    scene_draw(s);
+    assert_int_equal(s->counters.draws, 28);
+    for (int y = 0; y < SCENE_SIZE; y++)
+        for (int x = 0; x < SCENE_SIZE; x++) {
+            int choice = choices[(x + y / 2 * 2) % SCENE_SIZE];
+            assert_int_equal(s->pixels[y][x][0], 255 * (y % 2 ? choice == 2 : choice < 2));
+        }
+}
+
 static void a_bad_mesh_is_refused_and_the_old_one_stays(void **state)
 {
     scene *s = *state;
@@ -192,6 +217,7 @@ static void a_bad_mesh_is_refused_and_the_old_one_stays(void **state)
 }
 
 static const struct CMUnitTest tests[] = {
+    SCENE_TEST(a_long_run_of_objects_keeps_each_ones_mesh_and_place),
     SCENE_TEST(pictures_and_textures_are_upright),
     SCENE_TEST(a_perspective_camera_shrinks_and_clips),
     SCENE_TEST(a_view_masks_its_cameras_viewports),
@@ -203,4 +229,4 @@ static const struct CMUnitTest tests[] = {
     SCENE_TEST(a_bad_mesh_is_refused_and_the_old_one_stays),
 };
 
-const scene_suite geometry_input_suite = {tests, LENGTH(tests), 2};
+const scene_suite geometry_input_suite = {tests, LENGTH(tests), 3};

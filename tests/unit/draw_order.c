@@ -234,6 +234,11 @@ static void a_camera_draws_every_pass_of_the_modes_that_it_lists(void **state)
     s->camera.light_mode_count = 3;
     scene_submit(s, (smd_object){.material = scene_material(s, "digit_modes"), .world = AT(0, 1, 0)});
     assert_int_equal(drawn_order(s), 231);
+
+    smd_material *shared = scene_material(s, "digit_modes");
+    scene_submit(s, (smd_object){.material = shared, .world = AT(0, 1, 0)});
+    scene_submit(s, (smd_object){.material = shared, .world = AT(0, 4, 0)});
+    assert_int_equal(drawn_order(s), 235614);
 }
 
 static void forward_add_runs_for_each_four_lights_that_reach(void **state)
