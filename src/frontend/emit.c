@@ -113,6 +113,8 @@ static void put_operation(hl_unit *u, hl_text *text, const hl_expr *e)
 static void put_call(hl_unit *u, hl_text *text, const hl_expr *e)
 {
     bool is_method = e->kind == HL_METHOD;
+    if (is_method || e->kind == HL_NATIVE)
+        hl_add_prototype(u, text, e);
     if (is_method) {
         put_expr(u, text, e->args[0], POSTFIX);
         put(text, ".");
@@ -141,9 +143,8 @@ static void put_node(hl_unit *u, hl_text *text, hl_expr *e)
     } else if (e->kind == HL_SEQUENCE) {
         put_sequence(u, text, e->args, e->count);
     } else if (e->kind == HL_DISCARD_IF) {
-        put(text, "clip(-float");
-        put_arguments(u, text, e->args, 1);
-        put(text, ")");
+        hl_expr *sign = hl_select(u, e->args[0], hl_number(u, HL_FLOAT, -1), hl_number(u, HL_FLOAT, 1));
+        put_call(u, text, hl_native(u, HL_NATIVE, "clip", e->type, &sign, 1));
     } else {
         put_call(u, text, e);
     }
@@ -348,6 +349,7 @@ void hl_text_free(hl_text *text)
 {
     efc_buf_free(&text->globals);
     efc_buf_free(&text->code);
+    efc_buf_free(&text->prototypes);
     efc_buf_free(&text->locals);
     efc_buf_free(&text->body);
 }

@@ -16,6 +16,7 @@ typedef struct hl_entity {
 
 typedef struct hl_text {
     efc_buf globals, code; /* the text is the one and then the other */
+    efc_buf prototypes;    /* of glslang's own functions that it calls */
     EFC_VEC(hl_entity) entities;
     EFC_VEC(uint32_t) line_tokens; /* for each line; the globals and their newline are line 0 */
 
@@ -32,6 +33,7 @@ void hl_text_free(hl_text *text);
 
 uint32_t hl_new_entity(hl_unit *u, hl_text *text, hl_entity entity);
 void hl_put_name(efc_buf *out, char letter, uint32_t number);
+void hl_add_prototype(hl_unit *u, hl_text *text, const hl_expr *call);
 /* These declare the type, the variable or the constant the first time that they meet it. */
 const char *hl_type_text(hl_unit *u, hl_text *text, hl_type *type);
 void hl_put_variable(hl_unit *u, hl_text *text, hl_variable *variable);

@@ -66,6 +66,27 @@ const char *hl_type_text(hl_unit *u, hl_text *text, hl_type *type)
     return type->emitted;
 }
 
+void hl_add_prototype(hl_unit *u, hl_text *text, const hl_expr *call)
+{
+    efc_buf *out = &text->prototypes;
+    size_t start = out->size;
+    efc_buf_puts(out, hl_type_text(u, text, call->type));
+    efc_buf_puts(out, call->kind == HL_METHOD ? " __BI_" : " ");
+    efc_buf_puts(out, call->name);
+    efc_buf_putc(out, '(');
+    /* glslang finds a buffer's methods by their names alone. */
+    for (uint32_t i = 0; i < call->count && call->args[0]->type->kind != HL_BUFFER; i++) {
+        efc_buf_puts(out, i ? "," : "");
+        efc_buf_puts(out, hl_type_text(u, text, call->args[i]->type));
+    }
+    efc_buf_puts(out, ");");
+    efc_hash key = efc_hash_of((efc_str){out->data + start, out->size - start});
+    if (hl_recall(u, key))
+        efc_buf_truncate(out, start);
+    else
+        hl_remember(u, key, out);
+}
+
 static void put_float(efc_buf *out, double value, bool is_double)
 {
     value = is_double ? value : (float)value;

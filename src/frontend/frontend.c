@@ -95,6 +95,7 @@ static void generate(job *j)
     efc_buf_append(source, j->text.code.data, j->text.code.size);
     j->compiled = hl_glslang_compile(&(hl_glslang_job){.stage = u->program->stage,
                                                        .source = source->data,
+                                                       .prototypes = efc_buf_str(&j->text.prototypes).data,
                                                        .has_waves = u->has_waves,
                                                        .has_lines = u->program->origins});
     if (!j->compiled.words)

@@ -5,6 +5,10 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <glslang/build_info.h>
 
+#ifdef EFC_LEAN_GLSLANG
+#include <glslang/HLSL/hlslParseables.h>
+#endif
+
 #include <cstdlib>
 #include <cstring>
 #include <exception>
@@ -16,6 +20,37 @@
 namespace
 {
 
+thread_local const char *prototypes;
+
+#ifdef EFC_LEAN_GLSLANG
+/* glslang starts by parsing every overload of every intrinsic, which costs as much as ten programs. This
+ * gives it only those that each program calls. The SPIR-V is the same without it. */
+struct lean_built_ins : glslang::TBuiltInParseablesHlsl {
+    using version = const glslang::SpvVersion &;
+
+    void initialize(int, EProfile, version) override
+    {
+    }
+    void identifyBuiltIns(int, EProfile, version, EShLanguage, glslang::TSymbolTable &) override
+    {
+    }
+
+    void initialize(const TBuiltInResource &, int, EProfile, version, EShLanguage) override
+    {
+        commonBuiltins = prototypes;
+    }
+
+    void identifyBuiltIns(int number, EProfile profile, version spirv, EShLanguage stage,
+                          glslang::TSymbolTable &table, const TBuiltInResource &) override
+    {
+        TBuiltInParseablesHlsl::identifyBuiltIns(number, profile, spirv, stage, table);
+    }
+};
+
+static_assert(sizeof(lean_built_ins) == sizeof(glslang::TBuiltInParseablesHlsl),
+              "it is built in the other's memory");
+#endif
+
 std::vector<uint32_t> compile(const hl_glslang_job &job)
 {
     static const EShLanguage stages[SMAP_STAGE_COUNT] = {EShLangVertex, EShLangFragment, EShLangCompute};
@@ -23,6 +58,7 @@ std::vector<uint32_t> compile(const hl_glslang_job &job)
     if (!is_ready)
         throw std::runtime_error("glslang cannot start");
 
+    prototypes = job.prototypes;
     glslang::TShader shader(stages[job.stage]);
     shader.setStrings(&job.source, 1);
     shader.setEntryPoint("main");
@@ -53,6 +89,16 @@ std::vector<uint32_t> compile(const hl_glslang_job &job)
 }
 
 } // namespace
+
+#ifdef EFC_LEAN_GLSLANG
+/* Where glslang is static and has that header, the linker's --wrap sends its call of the constructor here. */
+void construct_built_ins(void *memory) __asm__("__wrap__ZN7glslang22TBuiltInParseablesHlslC1Ev");
+
+void construct_built_ins(void *memory)
+{
+    ::new (memory) lean_built_ins;
+}
+#endif
 
 const char *hl_glslang_version(void)
 {

@@ -9,7 +9,8 @@ extern "C" {
 
 typedef struct hl_glslang_job {
     smap_stage stage;
-    const char *source; /* HLSL whose entry point is "main" */
+    const char *source;     /* HLSL whose entry point is "main" */
+    const char *prototypes; /* of the intrinsics and methods that it calls */
     bool has_waves;
     bool has_lines;
 } hl_glslang_job;
