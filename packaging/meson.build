@@ -95,3 +95,8 @@ foreach form, path : meson.can_run_host_binaries() ? manuals : {}
     install_dir: fs.parent(path),
   )
 endforeach
+
+# The install tests build these against the package. Naming them here lets the lint find their flags.
+foreach name : get_option('tests') ? ['game', 'viewer'] : []
+  executable(name, '../tests/consumers' / name + '.c', dependencies: draw_dep, build_by_default: false)
+endforeach
