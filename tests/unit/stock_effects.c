@@ -73,7 +73,7 @@ static void sprite(void **state)
 {
     (void)state;
     stage *s = stage_reset();
-    glm_vec4_copy((vec4){0.5F, 0, 0, 1}, s->camera.color);
+    glm_vec4_ucopy((vec4){0.5F, 0, 0, 1}, s->camera.color);
     smd_material *material = stage_material(s, "Sprite");
     stage_image(s, material, "_MainTex", 2, 2, quarters);
     SET(material, "_Sheet", 2, 2);

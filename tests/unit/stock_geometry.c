@@ -247,8 +247,7 @@ static void mesh_color(void **state)
     smd_object object = probe(s, "__USE_MESH_COLOR", &CONSTANT("a_color", 0.2F, 0.4F, 0.6F, 0.8F), 1);
     show(s, object, origin, SHOW_COLOR);
     stage_expect_middle(s, V4(0.2F, 0.4F, 0.6F, 0.8F));
-    stage_keyword(object.material, "__USE_MESH_COLOR", false);
-    show(s, object, origin, SHOW_COLOR);
+    stage_draw_quad(s, stage_material(s, "Probe"));
     stage_expect_middle(s, V4(1, 1, 1, 1));
 }
 

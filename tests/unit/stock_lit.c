@@ -320,7 +320,7 @@ static void presets(void **state)
     stage *s = sunny_stage();
     stage_add_light(s, bulb);
     s->lights[0].color[0] = 0.5F;
-    glm_vec4_copy((vec4){0.2F, 0.4F, 0.6F, 1}, s->camera.color);
+    glm_vec4_ucopy((vec4){0.2F, 0.4F, 0.6F, 1}, s->camera.color);
     surface m = clay;
     m.smoothness = 0.6F;
     smd_material *material = make(s, "Lit", m);
