@@ -57,7 +57,8 @@ def test_every_shader_links_and_lit_draws(work, tmp_path):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             page = dump_dom(f"http://127.0.0.1:{server.server_port}/index.html", tmp_path / "profile",
-                            "--use-angle=swiftshader", "--enable-unsafe-swiftshader")
+                            "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
+                            "--disable-angle-features=warmUpPipelineCacheAtLink")
         finally:
             server.shutdown()
 
