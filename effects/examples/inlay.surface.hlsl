@@ -18,10 +18,11 @@ float Lamp(float3 direction, float3 towards, float size, float blur)
 // A photographer's studio, which stands in for a reflection map.
 float3 Studio(float3 direction, float smoothness)
 {
-    float blur = 0.015 + 0.8 * (1.0 - smoothness) * (1.0 - smoothness);
-    float3 room = lerp(float3(0.10, 0.08, 0.07), float3(0.42, 0.47, 0.58), smoothstep(-0.3 - blur, 0.8, direction.y));
-    return room + float3(3.6, 3.4, 3.1) * Lamp(direction, float3(-0.52, 0.64, 0.57), 0.93, blur) +
-           float3(1.5, 1.9, 2.6) * Lamp(direction, float3(0.80, 0.15, -0.58), 0.86, blur * 2.0);
+    float blur = 0.012 + 0.7 * (1.0 - smoothness) * (1.0 - smoothness);
+    float3 room = lerp(float3(0.02, 0.015, 0.01), float3(0.3, 0.34, 0.42), smoothstep(-0.1 - blur, 0.9, direction.y));
+    return room + float3(7.0, 6.6, 6.0) * Lamp(direction, float3(-0.577, 0.577, 0.577), 0.955, blur) +
+           float3(0.9, 1.5, 2.6) * Lamp(direction, float3(0.86, 0.1, -0.5), 0.86, blur + 0.1) +
+           float3(1.3, 0.8, 0.45) * Lamp(direction, float3(0.45, -0.8, 0.4), 0.9, blur + 0.15);
 }
 
 LitSurface Surface(SurfaceInput In)

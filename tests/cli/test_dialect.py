@@ -57,7 +57,7 @@ def test_the_names_that_shaders_define_are_free(work):
 
 @pytest.mark.parametrize("source", [
     "#include <Library/lib.inc>\nfloat4 Main() : SV_Target0 { return 1; }",
-    "float4 Main() : SV_Target0\n{\n    SurfaceData surface;\n    return float4(surface.baseColor * LightColor, 1);\n}",
+    "float4 Main() : SV_Target0 { SurfaceData surface; return SAMPLE_TEXTURE(sourceTex, surface.alpha); }",
 ])
 def test_the_private_pbr_libraries_are_refused_by_name(work, source):
     work.effect("old", "#include <common.inc>\n" + source)

@@ -13,6 +13,10 @@ import pytest
 from browser import dump_dom
 from conftest import ROOT
 
+# The last three only save time.
+SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing",
+                  "--disable-gpu-program-cache", "--disable-angle-features=warmUpPipelineCacheAtLink"]
+
 IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 COLOR, LIGHT, SMOOTHNESS = [0.8, 0.4, 0.2], [0, 0.6, 0.8], 0.4
 
@@ -56,9 +60,7 @@ def test_every_shader_links_and_lit_draws(work, tmp_path):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=site)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            page = dump_dom(f"http://127.0.0.1:{server.server_port}/index.html", tmp_path / "profile",
-                            "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
-                            "--disable-angle-features=warmUpPipelineCacheAtLink")
+            page = dump_dom(f"http://127.0.0.1:{server.server_port}/index.html", tmp_path / "profile", *SOFTWARE_WEBGL)
         finally:
             server.shutdown()
 
