@@ -22,7 +22,7 @@ float3 Studio(float3 direction, float smoothness)
     float3 room = lerp(float3(0.02, 0.015, 0.01), float3(0.3, 0.34, 0.42), smoothstep(-0.1 - blur, 0.9, direction.y));
     return room + float3(7.0, 6.6, 6.0) * Lamp(direction, float3(-0.577, 0.577, 0.577), 0.955, blur) +
            float3(0.9, 1.5, 2.6) * Lamp(direction, float3(0.86, 0.1, -0.5), 0.86, blur + 0.1) +
-           float3(1.3, 0.8, 0.45) * Lamp(direction, float3(0.45, -0.8, 0.4), 0.9, blur + 0.15);
+           float3(1.3, 0.8, 0.45) * Lamp(direction, float3(-0.2, -0.82, -0.54), 0.8, blur + 0.2);
 }
 
 LitSurface Surface(SurfaceInput In)

@@ -140,6 +140,18 @@ static void normals_stay_upright_under_uneven_scale(void **state)
     expect_lit(s, m);
 }
 
+static void back_faces_are_lit_from_their_own_side(void **state)
+{
+    (void)state;
+    stage *s = sunny_stage();
+    smd_material *material = make(s, "Lit", clay);
+    assert_true(smd_material_set_state(material, SMAP_STATE_CULL_ON, 0));
+    stage_submit_at(s, (smd_object){.material = material},
+                    (stage_place){.right = V3(-1, 0, 0), .up = V3(0, 1, 0)});
+    stage_draw(s);
+    expect_lit(s, clay);
+}
+
 /* A tile in the top left corner, off to the side of its shadow. */
 static void shadows(void **state)
 {
@@ -385,6 +397,7 @@ static void a_vertex_factory_moves_the_mesh(void **state)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(brdf),
     cmocka_unit_test(normals_stay_upright_under_uneven_scale),
+    cmocka_unit_test(back_faces_are_lit_from_their_own_side),
     cmocka_unit_test(shadows),
     cmocka_unit_test(instances_and_skins),
     cmocka_unit_test(four_directional_lights),
@@ -398,4 +411,4 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_vertex_factory_moves_the_mesh),
 };
 
-const stage_suite lit_suite = {tests, COUNT_OF(tests), .convention_count = 4};
+const stage_suite lit_suite = {tests, COUNT_OF(tests), .convention_count = 5};

@@ -38,8 +38,12 @@ float3 efc_directional_lights(EfcBrdf brdf, SurfaceInput place)
     return sum;
 }
 
-float4 Main(EfcVaryings In) : SV_Target0
+float4 Main(EfcVaryings In, bool front : SV_IsFrontFace) : SV_Target0
 {
+    // A material that culls nothing is lit on both sides.
+    float side = front ? 1.0 : -1.0;
+    In.normal *= side;
+    In.tangent *= side;
     SurfaceInput place = efc_surface_input(In);
     LitSurface surface = Surface(place);
     EfcBrdf brdf = efc_brdf(surface, place.view);
