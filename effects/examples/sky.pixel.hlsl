@@ -47,6 +47,6 @@ float4 Main(float3 ray : TEXCOORD0) : SV_Target0
     float facing = dot(direction, WorldSpaceLightDir);
     float3 phase = (Rayleigh * 0.75 * (1.0 + facing * facing) + Mie * 0.36 / pow(1.64 - 1.6 * facing, 1.5)) / extinction;
     float3 light = LightColor * (scattered * phase + through * 20.0 * smoothstep(0.9995, 0.9998, facing));
-    float ground = smoothstep(0.0, 0.03, -direction.y);
-    return float4((1.0 - exp(-Exposure * light)) * (1.0 - 0.85 * ground), 1.0);
+    float3 ground = LightColor * float3(0.05, 0.045, 0.04) * saturate(WorldSpaceLightDir.y + 0.2);
+    return float4(1.0 - exp(-Exposure * lerp(light, ground, smoothstep(0.0, 0.02, -direction.y))), 1.0);
 }

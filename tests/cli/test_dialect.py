@@ -83,3 +83,8 @@ def test_a_vertex_factory_adds_only_vertex_programs(work):
     assert lit["programs"] == 3 * 2 * 2 + 2 ** 5 + 2 ** 4 + 2
     wave = work.build(ROOT / "effects/examples/Wave.effect", "--target", "spirv")
     assert wave["compiled"] == 2 * 2
+
+
+def test_each_sample_level_of_the_sky_is_a_program(work):
+    stats = work.build(ROOT / "effects/examples/Sky.effect", "--target", "spirv")
+    assert (stats["variants"], stats["programs"]) == (3, 1 + 3)

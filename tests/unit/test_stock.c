@@ -63,6 +63,8 @@ static int run_profile(char *profile, bool conventions_only)
 
 int main(void)
 {
+    /* Mesa's software drivers would spend most of the time optimising shaders that run once. */
+    setenv("GALLIVM_PERF", "nopt", 0);
     /* The second has the mini-game framework's conventions: native clip space and column matrices. */
     int failures = run_profile("portable", false);
     failures += run_profile("framework", true);
