@@ -135,9 +135,14 @@ static void give_own_type(efc_ir *ir, efc_inst *variable)
     variable->type = efc_ir_pointer_type(ir, (SpvStorageClass)variable->args[0], own);
 }
 
+static const char *with_suffix(efc_arena *arena, const char *name, const char *suffix)
+{
+    return well_formed(arena, efc_arena_printf(arena, "%s_%s", name, suffix));
+}
+
 static void name_resource(efc_lowering *lowering, efc_inst *variable, uint32_t resource, bool *named)
 {
-    static const char *const metal_suffixes[] = {
+    static const char *const suffixes[] = {
         [SMAP_RESOURCE_UNIFORM_BLOCK] = "uniforms",  [SMAP_RESOURCE_PUSH_CONSTANTS] = "uniforms",
         [SMAP_RESOURCE_STORAGE_BUFFER] = "data",     [SMAP_RESOURCE_TEXTURE] = "texture",
         [SMAP_RESOURCE_STORAGE_TEXTURE] = "texture", [SMAP_RESOURCE_SAMPLER] = "sampler"};
@@ -150,11 +155,13 @@ static void name_resource(efc_lowering *lowering, efc_inst *variable, uint32_t r
         give_own_type(ir, variable);
     if (block)
         named[type] = true;
-    if (block || (!metal && kind == SMAP_RESOURCE_STORAGE_TEXTURE))
+    /* Metal's library has too many names to list, and no user looks for these, so they get suffixes. */
+    if (block && metal)
+        efc_ir_name(ir, efc_ir_pointee(ir, variable->id), SMAP_NONE, with_suffix(ir->arena, name, "block"));
+    else if (block || (!metal && kind == SMAP_RESOURCE_STORAGE_TEXTURE))
         efc_promise_name(lowering, variable->id, name);
     if (block || metal)
-        efc_ir_name(ir, variable->id, SMAP_NONE,
-                    well_formed(ir->arena, efc_arena_printf(ir->arena, "%s_%s", name, metal_suffixes[kind])));
+        efc_ir_name(ir, variable->id, SMAP_NONE, with_suffix(ir->arena, name, suffixes[kind]));
 }
 
 static void describe_type(const efc_ir *ir, uint32_t type, efc_buf *out)

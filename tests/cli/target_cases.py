@@ -29,7 +29,7 @@ def texture(kind, call, lacking=frozenset(), word=""):
 
 
 def varying(output, input_, lacking=frozenset(), word=""):
-    vs = f"void Main(float4 p : POSITION, out float4 position : SV_Position, out {output})\n{{ position = p; v = p.x; }}"
+    vs = f"void Main(float4 p : POSITION, out float4 o : SV_Position, out {output}) {{ o = p; v = p.x; }}"
     return Case({"vs": vs, "ps": f"float4 Main({input_}) : SV_Target {{ return v.xxxx; }}"}, lacking, word)
 
 
@@ -52,13 +52,15 @@ cbuffer Packed { float4 P : packoffset(c2); float Q : packoffset(c0.x); float3 R
 CASES = {
     "layouts": pixel(LAYOUTS, """int i = (int)uv.x; Light light = H[i];
         return A + B.xyzz + C.xyxy + D[i] + mul(E, uv.xyz).xyzz + mul(uv.xy, F) + mul(G[i], uv.xyz) + light.range +
-               light.cone[1].xyxy + mul(light.direction, light.frame) + I.xyxy + J + K + L.xyzz + M + P + Q + R.xyzz;"""),
+               light.cone[1].xyxy + mul(light.direction, light.frame) + I.xyxy + J + K +
+               L.xyzz + M + P + Q + R.xyzz;"""),
     "taken_members": pixel("cbuffer Block { " + " ".join(f"float {name};" for name in TAKEN) + " };",
                            "float sum = 0; for (int i = 0; i < uv.y; i++) sum += round(uv.x * i);"
                            "return sum + " + " + ".join(TAKEN) + ";"),
     "taken_resources": pixel("cbuffer input { float4 X; }; cbuffer fast { float4 Y; }; Texture2D _kernel; "
                              "SamplerState _filter; Texture2D select; float4 Z;",
-                             "return X + Y + Z + _kernel.Sample(_filter, uv.xy) + select.Sample(_filter, uv.zw);"),
+                             "return X + normalize(Y) + Z + _kernel.Sample(_filter, uv.xy) +"
+                             "select.Sample(_filter, uv.zw);"),
     "blocks_of_one_type": pixel("struct S { float4 Color; }; ConstantBuffer<S> One; ConstantBuffer<S> Two;",
                                 "S s = One; if (uv.x > 0) s = Two; return s.Color;"),
     "blocks_differ": Case({
@@ -66,9 +68,12 @@ CASES = {
               "float4 Main() : SV_Position { return a.x + Tint.xyzz + Loose; }",
         "ps": "struct B { float4 x; }; cbuffer Same { B a; }; cbuffer Other { float4 Tint; }; float2 More;"
               "float4 Main() : SV_Target { return a.x + Tint + More.xyxy; }"}),
-    "vulkan_constants": pixel("struct P { float4 Color; float Scale[2]; }; [[vk::push_constant]] ConstantBuffer<P> Push;"
-                              "[[vk::constant_id(3)]] const int Count = 2;", "return Push.Color * Push.Scale[1] * Count;"),
-    "hints": pixel("", "[loop] for (int i = 0; i < 3; i++) { [branch] switch ((int)uv.x) { case 1: uv++; } } return uv;"),
+    "vulkan_constants": pixel("struct P { float4 Color; float Scale[2]; };"
+                              "[[vk::push_constant]] ConstantBuffer<P> Push;"
+                              "[[vk::constant_id(3)]] const int Count = 2;",
+                              "return Push.Color * Push.Scale[1] * Count;"),
+    "hints": pixel("",
+                   "[loop] for (int i = 0; i < 3; i++) { [branch] switch ((int)uv.x) { case 1: uv++; } } return uv;"),
     "nested_arrays": pixel("static const float W[2][2] = { { 1, 2 }, { 3, 4 } };",
                            "float a[2][2] = W; a[(uint)uv.z][1] = uv.w; return a[(int)uv.x][(int)uv.y];"),
     "functions": pixel("", """float4 w, e; float4 r = modf(uv, w) + round(uv) + trunc(uv) + sinh(uv) + cosh(uv) +
@@ -76,7 +81,8 @@ CASES = {
         ddy_coarse(uv) + fwidth(uv) + determinant(float2x2(uv)) + atan2(uv, w) + log10(uv) + rsqrt(uv) + frac(uv) +
         smoothstep(0, w, uv) + refract(uv, w, 0.5) + faceforward(uv, w, uv) + radians(uv) + (uv > w ? uv : w);
         int4 i = uv; uint4 u = uv; clip(r);
-        return r + abs(i) + sign(i) + clamp(i, 1, 5) + i % 3 + min(u, 4) + u / 3 + (u & 5 | u >> 2) + (i < 2 ? i : ~i);"""),
+        return r + abs(i) + sign(i) + clamp(i, 1, 5) + i % 3 + min(u, 4) + u / 3 + (u & 5 | u >> 2) +
+               (i < 2 ? i : ~i);"""),
     "bit_scans": pixel("", "uint4 u = uv; return countbits(u) + firstbithigh(u) + firstbitlow(u) + reversebits(u) +"
                            "firstbithigh((int4)uv);", WEBGL1, "countbits"),
     "float_bits": pixel("", "float4 e; return asfloat(asuint(uv) + 1) + frexp(uv, e) + e;", WEBGL1, "asuint"),
@@ -85,8 +91,9 @@ CASES = {
     "wave": pixel("", "return WaveActiveSum(uv);", GL, "wave"),
     "texture_1d": texture("Texture1D", "T.Sample(S, uv.x)"),
     "texture_1d_forms": pixel("Texture1D T; Texture1DArray A; SamplerState S;", """uint w, n; T.GetDimensions(w);
-        A.GetDimensions(w, n); return w + n + T.Load(int2(uv.xy), 1) + T.SampleLevel(S, uv.x, 1, 2) + A.Load(int3(uv.xyz)) +
-        T.SampleGrad(S, uv.x, uv.y, uv.z) + A.Sample(S, uv.xy, 1);""", WEBGL1 | {"msl"}, "offsets"),
+        A.GetDimensions(w, n); return w + n + T.Load(int2(uv.xy), 1) + T.SampleLevel(S, uv.x, 1, 2) +
+        A.Load(int3(uv.xyz)) + T.SampleGrad(S, uv.x, uv.y, uv.z) + A.Sample(S, uv.xy, 1);""",
+                              WEBGL1 | {"msl"}, "offsets"),
     "texture_1d_compare": texture("Texture1D", "T.SampleCmp(C, uv.x, uv.y)", GL | {"msl"}, "SampleCmp"),
     "texture_levels": texture("Texture2D", "T.SampleBias(S, uv.xy, 1)"),
     "texture_cube": texture("TextureCube", "T.Sample(S, uv.xyz)"),
@@ -114,7 +121,8 @@ CASES = {
     "vertex_texture": Case({
         "vs": "Texture2D T; SamplerState S; float4 Main(uint4 i : a_boneIndex, uint v : SV_VertexID, "
               "uint n : SV_InstanceID) : SV_Position { return T.SampleLevel(S, i.xy + v + n, 0); }",
-        "ps": "Texture2D T; SamplerState S; float4 Main(float4 p : SV_Position) : SV_Target { return T.Sample(S, p.xy); }"}),
+        "ps": "Texture2D T; SamplerState S;"
+              "float4 Main(float4 p : SV_Position) : SV_Target { return T.Sample(S, p.xy); }"}),
     "varying_narrower": varying("float4 v : texcoord", "float2 v : TEXCOORD0"),
     "varying_scalar": varying("float3 v : My__Value_", "centroid float v : MY__VALUE_", WEBGL1, "centroid"),
     "varying_integer": varying("uint2 v : A", "uint2 v : A", WEBGL1, "nointerpolation"),

@@ -59,7 +59,8 @@ INTEGER = {
     "(uint)(float)(a & 0xFFFF0000u)": lambda a, b: a & 0xFFFF0000,
 }
 BIT_SCANS = {
-    "countbits(uint2(a, b)).x": lambda a, b: bin(a).count("1"), "reversebits(a)": lambda a, b: int(f"{a:032b}"[::-1], 2),
+    "countbits(uint2(a, b)).x": lambda a, b: bin(a).count("1"),
+    "reversebits(a)": lambda a, b: int(f"{a:032b}"[::-1], 2),
     "firstbithigh(a)": lambda a, b: a.bit_length() - 1, "firstbitlow(a)": lambda a, b: (a & -a).bit_length() - 1,
     "firstbithigh((int)a)": lambda a, b: (~a & MASK if a >> 31 else a).bit_length() - 1,
 }
@@ -76,7 +77,8 @@ def test_integer_operations(work, target):
 
 
 def test_half_packing_on_glsl_330(work):
-    floats = [0, 1, -2.5, 65504, 65520, -1e9, 2.0 ** -14, 3 * 2.0 ** -25, 2.0 ** -25, 1 + 2.0 ** -11, 1 + 3 * 2.0 ** -11]
+    floats = [0, 1, -2.5, 65504, 65520, -1e9, 2.0 ** -14, 3 * 2.0 ** -25, 2.0 ** -25,
+              1 + 2.0 ** -11, 1 + 3 * 2.0 ** -11]
     halves = [0, 1, 0x3FF, 0x400, 0x3C00, 0xC100, 0x7BFF, 0x7C00, 0xFC00, 0x8001, 0x3555]
     packed, unpacked = evaluate(work, "glsl", "", ["return f32tof16(v.x);", "return asuint(f16tof32((uint)v.y));"],
                                 [(x, h, 0, 0) for x, h in zip(floats, halves)])
@@ -86,8 +88,10 @@ def test_half_packing_on_glsl_330(work):
 
 
 FLOAT = {
-    "round(v).x": lambda x, y: round(x), "trunc(v.x)": lambda x, y: math.trunc(x), "sinh(v.x)": lambda x, y: math.sinh(x),
-    "cosh(v.x)": lambda x, y: math.cosh(x), "tanh(v.x * 40)": lambda x, y: math.tanh(x * 40), "fmod(v.x, v.y)": math.fmod,
+    "round(v).x": lambda x, y: round(x), "trunc(v.x)": lambda x, y: math.trunc(x),
+    "sinh(v.x)": lambda x, y: math.sinh(x),
+    "cosh(v.x)": lambda x, y: math.cosh(x), "tanh(v.x * 40)": lambda x, y: math.tanh(x * 40),
+    "fmod(v.x, v.y)": math.fmod,
     "isinf(v.x / v.z)": lambda x, y: 1, "isinf(v.x)": lambda x, y: 0, "isnan(v.x)": lambda x, y: 0,
     "determinant(float2x2(v.x, 2, 3, v.y))": lambda x, y: x * y - 6,
     "determinant(float3x3(v.x, 1, 0, 0, v.y, 2, 3, 0, 1))": lambda x, y: x * y + 6,
@@ -118,8 +122,9 @@ CONTROL = {
     "int i = 0; for (; i < 4; i++) if (i == n) break; return Primes[i];": lambda n: [2, 3, 5, 7, 11][n],
     "int s = 1; do s *= 2; while (s < n * 3); return s;": lambda n: [2, 4, 8, 16, 16][n],
     "int s = 0; while (n > 0) { n--; if (n == 2) continue; s += n; } return s;": lambda n: sum(set(range(n)) - {2}),
-    "int s = 0; for (int i = 0; i <= n; i++) { switch (i) { case 1: continue; case 2: s += 10; case 3: s += 100; break; "
-    "default: s += 1000; } s++; } return s;": lambda n: sum([1001, 0, 111, 101, 1001][:n + 1]),
+    "int s = 0; for (int i = 0; i <= n; i++) { switch (i) { case 1: continue; case 2: s += 10; "
+    "case 3: s += 100; break; default: s += 1000; } s++; } return s;":
+        lambda n: sum([1001, 0, 111, 101, 1001][:n + 1]),
     "for (int i = 0; i < 3; i++) if (Primes[i] > n) return i; return 9;": lambda n: [0, 0, 1, 2, 2][n],
     "int a[5] = Primes; a[n] = 100; return a[1] + a[4 - n];": lambda n: [14, 107, 103, 6, 5][n],
     "Grid[n % 2][n / 2] += 10; return Grid[1][0] + Grid[n % 2][1];": lambda n: [6, 19, 16, 19, 6][n],
@@ -173,13 +178,15 @@ SLANTED = """void Main(uint id : SV_VertexID, out float4 position : SV_Position,
 
 @pytest.mark.parametrize("target", ["essl", "essl100"])
 def test_noperspective_on_es(work, target):
-    work.effect("e", "float4 Main(noperspective float x : X) : SV_Target { return x; }", SLANTED % ("float more : Y", "0"))
+    work.effect("e", "float4 Main(noperspective float x : X) : SV_Target { return x; }",
+                SLANTED % ("float more : Y", "0"))
     assert [pixel[0] for pixel in draw(work, target, (4, 1))[0]] == pytest.approx([32, 96, 159, 223], abs=1)
 
 
 @pytest.mark.parametrize("target", BACKENDS)
 def test_clip_distances(work, target):
-    work.effect("e", "float4 Main() : SV_Target { return 1; }", SLANTED % ("float2 more : SV_ClipDistance0", "position.xy"))
+    work.effect("e", "float4 Main() : SV_Target { return 1; }",
+                SLANTED % ("float2 more : SV_ClipDistance0", "position.xy"))
     drawn = [[pixel[0] == 255 for pixel in row] for row in draw(work, target, (2, 2))]
     assert drawn == [[False, True], [False, False]]
 
@@ -209,8 +216,9 @@ def test_matrix_uniforms(work, rules, target):
             if (p.y < 1) return float4(mul(C.n, float2(1, 2)), mul(float2(1, 2), B[i]).z, mul(B[1], C.m)[1][1]) / 255;
             return float4(A[i], mul(float3(1, 2, 3), D).x, mul(E, float3(3, 2, 1)).x) / 255;
         }""")
-    values = {"A": "1,2,3,4", "B": "1,2,3,4,5,6,7,8,9,10,11,12", "C.n": "1,2,3,4", "C.m": "1,2,3,4,5,6", "D": "1,2,4", "E": "1,2,4"}
+    values = {"A": "1,2,3,4", "B": "1,2,3,4,5,6,7,8,9,10,11,12", "C.n": "1,2,3,4", "C.m": "1,2,3,4,5,6",
+              "D": "1,2,4", "E": "1,2,4"}
     options = [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
     first, second = ((1, 2), (3, 4)) if rules == "hlsl" else ((1, 3), (2, 4))
     assert draw(work, target, (2, 2), *options) == [[(5, 11, 15, 136), (5, 11, 33, 136)],
-                                                       [(*first, 17, 11), (*second, 17, 11)]]
+                                                    [(*first, 17, 11), (*second, 17, 11)]]

@@ -76,8 +76,8 @@ def test_glslang_accepts_the_text(programs, target, tmp_path):
     # The least that the language lets a driver offer, which is what WebGL 1 enforces.
     limits = check("glslangValidator", "-c")
     if target == "essl100":
-        limits = re.sub(r"^(nonInductive\w+|\w*[wW]hileLoops|general(?!Uniform)\w+Indexing) 1$", r"\1 0", limits, flags=re.M)
-        limits = limits.replace("generalUniformIndexing 1", "generalUniformIndexing 0")
+        limits, count = re.subn(r"(?m)^(nonInductive\w+|\w*[wW]hileLoops|general\w+Indexing) 1$", r"\1 0", limits)
+        assert count == 9
     (tmp_path / "limits.conf").write_text(limits)
     files = [file for file, _, _ in shaders(programs, target)
              if "GL_EXT_draw_buffers" not in file.read_text()]  # which glslang does not know
@@ -128,8 +128,8 @@ def layout_assertions(text, reflection):
             continue
         root = block[1]
         if resource["kind"] == "storageBuffer":
-            root = re.search(rf"struct {root}\n{{\n +(\w+) ", text)[1]
-            yield f"static_assert(sizeof({root}) == {resource['size']});"
+            yield f"static_assert(sizeof({root}::data[0]) == {resource['size']});"
+            root = re.search(rf"struct {root}\n{{\n +(?:spvPaddedArrayElement<)?(\w+)", text)[1]
         for member in resource["members"]:
             last = re.split(r"[.\[]", member["name"])[-1]
             if last and re.search(rf"[\w>] {last}(\[\d+\])*;", text) and not last.startswith("_"):
@@ -141,17 +141,19 @@ def test_clang_parses_metal_and_lays_blocks_out_as_reflected(programs, tmp_path)
     for number, (file, _, reflection) in enumerate(shaders(programs, "msl")):
         text = file.read_text()
         assert text.startswith("// Metal Shading Language 2.2\n")
-        unit += [f'namespace shader{number} {{\n#line 1 "{file}"', as_cpp(text), *layout_assertions(text, reflection), "}"]
+        unit += [f'namespace shader{number} {{\n#line 1 "{file}"', as_cpp(text)]
+        unit += [*layout_assertions(text, reflection), "}"]
     assert sum("offsetof" in line for line in unit) > 20
     (tmp_path / "all.cpp").write_text("\n".join(unit))
-    check("clang++", "-std=c++17", "-fsyntax-only", "-w", "--target=aarch64-linux-gnu", "-flax-vector-conversions=none",
-          tmp_path / "all.cpp")
+    check("clang++", "-std=c++17", "-fsyntax-only", "-w", "--target=aarch64-linux-gnu",
+          "-flax-vector-conversions=none", tmp_path / "all.cpp")
 
 
 def test_metal_indices_are_those_of_reflection(programs):
     attribute = {"texture": "texture", "storageTexture": "texture", "sampler": "sampler"}
     for file, _, reflection in shaders(programs, "msl"):
-        expected = [f"{attribute.get(r['kind'], 'buffer')}({r['mslIndex']})" for r in reflection["resources"] if r["used"]]
+        expected = [f"{attribute.get(r['kind'], 'buffer')}({r['mslIndex']})"
+                    for r in reflection["resources"] if r["used"]]
         expected += [f"attribute({a['location']})" for a in reflection.get("inputs", []) if a["used"]]
         expected += [f"color({a['location']})" for a in reflection.get("outputs", [])]
         found = re.findall(r"\[\[((?:buffer|texture|sampler|attribute|color)\(\d+\))", file.read_text())
@@ -186,6 +188,15 @@ def test_essl_100_uses_the_framework_s_own_names(work):
     (vs, _), (ps, _) = (export(work)["e", "essl100"][stage] for stage in ("vs", "ps"))
     assert "attribute vec4 a_position;" in vs.read_text() and "attribute vec4 a_texCoord1;" in vs.read_text()
     assert "uniform vec4 _Color;" in ps.read_text() and "sampler2D _MainTex;" in ps.read_text()
+
+
+def test_a_specialisation_constant_is_a_macro_on_gl(work):
+    work.effect("e", "[[vk::constant_id(3)]] const int N = 2; float4 Main() : SV_Target { return N; }")
+    built = export(work)
+    for target in GL:
+        file, reflection = built["e", target]["ps"]
+        assert "#ifndef SPIRV_CROSS_CONSTANT_ID_3\n#define SPIRV_CROSS_CONSTANT_ID_3 2\n" in file.read_text()
+        assert [(constant["name"], constant["id"]) for constant in reflection["constants"]] == [("N", 3)]
 
 
 def test_a_target_does_not_depend_on_the_others(work):
