@@ -4,7 +4,7 @@
  * two variants further; fewer would leave more instructions alike. */
 #include "spirv/ir.h"
 
-enum { GENERATIONS = 2, SMALLEST_RANGE = 1 << 14 };
+enum { GENERATIONS = 2, SMALLEST_RANGE = 1 << 14, MOST_REPEATS = 64 };
 
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
@@ -68,8 +68,9 @@ uint32_t *efc_ir_stable_ids(const efc_ir *ir)
             if (!id)
                 continue;
             uint64_t hash = hashes[id];
-            while (taken[hash % range])
-                hash = mix(hash, 1);
+            /* Equal instructions take successive hashes. Past a point, their place speeds the search. */
+            for (size_t tries = 0; taken[hash % range]; tries++)
+                hash = mix(hash, tries < MOST_REPEATS ? 1 : i);
             taken[hash % range] = true;
             ids[id] = (uint32_t)(hash % range);
         }
