@@ -169,8 +169,9 @@ static opt_node *simplify(opt_ir *ir, const opt_node *form)
 static opt_node *insert_at(opt_ir *ir, opt_node *composite, const uint32_t *path, uint32_t depth,
                            opt_node *element)
 {
-    if (depth > 1)
-        element = insert_at(ir, opt_extract(ir, composite, path[0]), path + 1, depth - 1, element);
+    if (!depth)
+        return element;
+    element = insert_at(ir, opt_extract(ir, composite, path[0]), path + 1, depth - 1, element);
     return opt_insert(ir, composite, path[0], element);
 }
 

@@ -138,10 +138,12 @@ static opt_node *make_vector(opt_ir *ir, opt_node *type, const lane *lanes)
     return add_construct(ir, type, parts, part_count);
 }
 
-/* Lists the lanes of the parts, up to those of two vectors, and returns their number. */
+/* Lists the lanes of the parts, up to those of two vectors, and returns their number. The rest are filler. */
 static uint32_t list_lanes(opt_node *const *parts, uint32_t count, lane lanes[2 * OPT_MAX_LANES])
 {
     uint32_t total = 0;
+    for (uint32_t i = 0; i < 2 * OPT_MAX_LANES; i++)
+        lanes[i] = (lane){parts[0], 0};
     for (uint32_t part = 0; part < count; part++)
         for (uint32_t i = 0; i < opt_lane_count(parts[part]->type) && total < 2 * OPT_MAX_LANES; i++)
             lanes[total++] = lane_of(parts[part], i);
@@ -183,8 +185,8 @@ opt_node *opt_compose(opt_ir *ir, opt_node *type, opt_node **parts, uint32_t cou
         return parts[0];
     if (opt_is_vector(type)) {
         lane lanes[2 * OPT_MAX_LANES];
-        list_lanes(parts, count, lanes);
-        return make_vector(ir, type, lanes);
+        bool fills = list_lanes(parts, count, lanes) == opt_lane_count(type);
+        return fills ? make_vector(ir, type, lanes) : add_construct(ir, type, parts, count);
     }
     opt_node *whole = whole_of(type, parts, count);
     return whole ? whole : add_construct(ir, type, parts, count);

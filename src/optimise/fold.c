@@ -48,8 +48,8 @@ static double integer_result(uint32_t op, number a, number b, number c)
     bool divides = b.i != 0 && (a.i != INT32_MIN || b.i != -1), shifts = b.u < 32;
     // clang-format off
     switch (op) {
-    case SpvOpConvertFToU: return a.f > -1 && a.f < 0x1p32 ? trunc(a.f) : NAN;
-    case SpvOpConvertFToS: return a.f >= -0x1p31 && a.f < 0x1p31 ? trunc(a.f) : NAN;
+    case SpvOpConvertFToU: return a.f > -1 && a.f < 0x1p32 ? trunc((double)a.f) : NAN;
+    case SpvOpConvertFToS: return a.f >= -0x1p31 && a.f < 0x1p31 ? trunc((double)a.f) : NAN;
     case SpvOpSNegate: return 0U - a.u;
     case SpvOpIAdd: return a.u + b.u;
     case SpvOpISub: return a.u - b.u;
