@@ -41,8 +41,7 @@ static const cJSON *find_item(const cJSON *parent, const char *key)
 
 static bool has_keys(const cJSON *value)
 {
-    return value &&
-           (cJSON_IsObject(value) || (cJSON_IsArray(value) && (!value->child || key_of(value->child))));
+    return cJSON_IsObject(value) || (cJSON_IsArray(value) && (!value->child || key_of(value->child)));
 }
 
 static void compare_values(differ *d, cJSON *fields, const char *path, const cJSON *before,
@@ -50,7 +49,7 @@ static void compare_values(differ *d, cJSON *fields, const char *path, const cJS
 {
     if (cJSON_Compare(before, after, true))
         return;
-    if (!has_keys(before) || !has_keys(after)) {
+    if (!before || !after || !has_keys(before) || !has_keys(after)) {
         cJSON *field = cJSON_AddObjectToObject(fields, path);
         cJSON_AddItemToObject(field, "old", before ? cJSON_Duplicate(before, true) : cJSON_CreateNull());
         cJSON_AddItemToObject(field, "new", after ? cJSON_Duplicate(after, true) : cJSON_CreateNull());

@@ -167,7 +167,8 @@ static void note_blocks(header *h, const char *stem, const smap_pass *pass, uint
 
 static void put_layouts(header *h, const char *assertion)
 {
-    for (layout *l = h->layouts.items; l && l < h->layouts.items + h->layouts.count; l++) {
+    for (size_t i = 0; i < h->layouts.count; i++) {
+        layout *l = &h->layouts.items[i];
         bool alone = efc_table_get(&h->rivals, rival_key("", l->block)) == 1;
         l->type = global_name(h, h->prefix,
                               efc_arena_printf(h->arena, "%s%s", l->block->name, alone ? "" : "_layout"),
