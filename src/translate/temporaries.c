@@ -7,7 +7,7 @@ enum { LONGEST_EXPRESSION = 16 };
 /* By id. */
 typedef struct usage {
     uint32_t reads;
-    uint32_t loop_depth;
+    uint32_t block;
     uint32_t size; /* operations in its expression */
     bool decorated;
 } usage;
@@ -33,27 +33,21 @@ static bool is_taken_apart(const efc_ir *ir, const efc_inst *inst, uint32_t arg)
     return efc_ir_image_type(ir, inst->args[0])->args[EFC_IMAGE_ARRAYED];
 }
 
-/* Returns each instruction's depth, by its place in the code. */
-static uint32_t *find_loop_depths(const efc_ir *ir, usage *values)
+/* Returns each instruction's block, by its place in the code. */
+static uint32_t *find_blocks(const efc_ir *ir, usage *values)
 {
-    uint32_t *depths = EFC_NEW(ir->arena, uint32_t, ir->code.count);
-    efc_words merges = {0};
+    uint32_t *blocks = EFC_NEW(ir->arena, uint32_t, ir->code.count), block = 0;
     for (size_t i = 0; i < ir->code.count; i++) {
         const efc_inst *inst = ir->code.items[i];
-        if (inst->op == SpvOpLabel) {
-            merges.count -= merges.count > 0 && inst->id == merges.items[merges.count - 1];
-            const efc_inst *merge = efc_block_end(&ir->code.items[i])[-1];
-            if (merge->op == SpvOpLoopMerge)
-                EFC_ARENA_PUSH(ir->arena, merges, merge->args[0]);
-        }
-        depths[i] = values[inst->id].loop_depth = (uint32_t)merges.count;
+        block = inst->op == SpvOpLabel ? inst->id : block;
+        blocks[i] = values[inst->id].block = block;
     }
-    return depths;
+    return blocks;
 }
 
 static void count_reads(const efc_ir *ir, usage *values)
 {
-    const uint32_t *depths = find_loop_depths(ir, values);
+    const uint32_t *blocks = find_blocks(ir, values);
     for (size_t i = 0; i < ir->code.count; i++) {
         const efc_inst *phi = ir->code.items[i];
         for (uint32_t arg = 0; phi->op == SpvOpPhi && arg < phi->count; arg += 2)
@@ -67,7 +61,8 @@ static void count_reads(const efc_ir *ir, usage *values)
             if (!efc_inst_arg_is_id(inst, arg))
                 continue;
             usage *operand = &values[inst->args[arg]];
-            bool many = depths[i] > operand->loop_depth || (repeated && values[inst->id].reads > 1) ||
+            /* An expression may not move into a loop, nor a derivative into a branch. */
+            bool many = blocks[i] != operand->block || (repeated && values[inst->id].reads > 1) ||
                         is_taken_apart(ir, inst, arg);
             operand->reads += many ? 2 : 1;
         }

@@ -1,5 +1,6 @@
-/* SPIRV-Cross writes a value into the expression that uses it. If it then meets a second use, it
- * notes that the value needs a temporary and writes the whole shader again. */
+/* SPIRV-Cross writes a value into the expression that uses it. If it then meets a second use, or
+ * one that the value may not move to, it notes that the value needs a temporary and writes the whole shader
+ * again. */
 #pragma once
 
 #include "spirv/ir.h"
