@@ -25,8 +25,8 @@ def size(bench: Bench) -> Iterator[Row]:
         yield Row("forward, archive", as_bytes(ours), "none: the chain built a sample")
     yield bytes_within("wide, archive", _size(bench.wide), ours, "forward", 5)
     yield Row(f"project ({bench.project_size} effects), archive", as_bytes(_size(bench.project)))
-    totals = output_of(["size", "--totals", "libshadermap.a"], bench.settings.build_folder).splitlines()[-1].split()
-    code = int(totals[0]) + int(totals[1])
+    sizes = output_of(["size", "--totals", "libshadermap-code.a"], bench.settings.build_folder)
+    code = sum(map(int, sizes.splitlines()[-1].split()[:2]))
     yield Row("loader, code and data", as_bytes(code), target="under 40 KB", met=code < 40_000)
 
 
