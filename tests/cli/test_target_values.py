@@ -4,6 +4,7 @@ import struct
 
 import pytest
 from PIL import Image
+from test_conformance import CASES, expectations, render_options
 
 BACKENDS = {"spirv": "vulkan", "glsl": "gl", "essl": "gles", "essl100": "gles"}
 MASK = 0xFFFFFFFF
@@ -222,3 +223,11 @@ def test_matrix_uniforms(work, rules, target):
     first, second = ((1, 2), (3, 4)) if rules == "hlsl" else ((1, 3), (2, 4))
     assert draw(work, target, (2, 2), *options) == [[(5, 11, 15, 136), (5, 11, 33, 136)],
                                                     [(*first, 17, 11), (*second, 17, 11)]]
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in CASES.glob("es100_*")))
+def test_conformance_on_essl_100(work, name):
+    case, expect = CASES / name, expectations(CASES / name)
+    work.effect("e", (case / "ps.hlsl").read_text(), (case / "vs.hlsl").read_text())
+    [[drawn]] = draw(work, "essl100", (1, 1), *render_options(work, expect))
+    assert drawn == pytest.approx(tuple(map(int, expect["rgba"])), abs=1)
