@@ -84,6 +84,15 @@ if parts == 'all'
     endforeach
   endif
 
+  # Where it can be done, glslang skips its slow start: see src/frontend/glslang.cpp.
+  lean_link_args = '-Wl,--wrap=_ZN7glslang22TBuiltInParseablesHlslC1Ev'
+  if khronos_is_static and cxx.has_header('glslang/HLSL/hlslParseables.h') and cxx.has_link_argument(lean_link_args)
+    khronos += declare_dependency(link_args: lean_link_args)
+    adapter_args = ['-DEFC_LEAN_GLSLANG', '-fno-rtti', '-fno-sanitize=vptr']
+  else
+    adapter_args = []
+  endif
+
   zstd = dependency('libzstd', static: true)
   xxhash = dependency('libxxhash', static: true)
   cjson = dependency('libcjson')
@@ -104,6 +113,7 @@ if parts == 'all'
     'effectc',
     run_command(list_sources, 'src/base', 'src/space', 'src/hlsl', 'src/effect', 'src/frontend', 'src/spirv', 'src/optimise', 'src/translate', 'src/link', 'src/cache', 'src/pack', 'src/build', 'src/report', check: true).stdout().split(),
     generated,
+    cpp_args: adapter_args,
     dependencies: compiler_deps,
   )
   compiler_dep = declare_dependency(link_with: compiler, dependencies: compiler_deps)
