@@ -33,7 +33,7 @@ static const struct prop {
     {"marble", SMD_SHAPE_SPHERE, -2.2f, 1.2f, {0.92f, 0.92f, 0.92f}, 0.6f},
     {"lacquer", SMD_SHAPE_SPHERE, 2.3f, -0.7f, {0.74f, 0.74f, 0.74f}, 0},
     {"steel", SMD_SHAPE_SPHERE, 0.55f, 2.6f, {0.46f, 0.46f, 0.46f}, 0},
-    {"marble", SMD_SHAPE_CUBE, -2.5f, -2.2f, {0.5f, 1.35f, 0.5f}, 0.15f},
+    {"pillar", SMD_SHAPE_CUBE, -2.5f, -2.2f, {0.5f, 1.35f, 0.5f}, 0.15f},
     {"glass", SMD_SHAPE_SPHERE, 2.25f, 2.2f, {0.8f, 0.8f, 0.8f}, 0},
     {"amber", SMD_SHAPE_CUBE, 1.1f, 0.95f, {0.36f, 0.5f, 0.36f}, 1.1f},
 };

@@ -49,7 +49,8 @@ static const smd_texture *choose_texture(const chooser *c, const smd_slot *slot)
         const smd_value *value = find_in(c, layer, slot, SMD_VALUE_TEXTURE);
         texture = value ? value->texture : NULL;
     }
-    if (!texture || texture->builtin) {
+    const char *fault = texture ? misfit(c, slot, texture) : NULL;
+    if (!texture || (fault && texture->builtin)) {
         if (slot->kind == SMAP_RESOURCE_STORAGE_TEXTURE) {
             smd_report_once(host, SMD_ERROR, "no writable texture is set for '%s'", name_of(c, slot));
             return NULL;
@@ -61,7 +62,6 @@ static const smd_texture *choose_texture(const chooser *c, const smd_slot *slot)
                                                : "white",
                                     slot);
     }
-    const char *fault = misfit(c, slot, texture);
     if (fault)
         smd_report_once(host, SMD_ERROR, "the texture for '%s' %s", name_of(c, slot), fault);
     return fault ? NULL : texture;
@@ -93,13 +93,16 @@ static void *choose_sampler(const chooser *c, uint32_t index)
 {
     const smd_program *program = c->program;
     const smd_slot *slot = &program->slots[index];
-    uint32_t read[SMD_MAX_SLOTS] = {index}, read_count = slot->kind == SMAP_RESOURCE_TEXTURE;
+    uint8_t read[SMD_MAX_SLOTS] = {(uint8_t)index};
+    uint32_t read_count = slot->kind == SMAP_RESOURCE_TEXTURE;
     for (uint32_t i = 0; i < program->pair_count; i++)
         if (program->pairs[i].sampler == index - slot->element)
             read[read_count++] = program->pairs[i].texture;
 
     smap_sampling sampling = {0};
     for (size_t layer = 0; layer < SMD_SOURCE_COUNT; layer++) {
+        if (!smd_params_may_have(c->sources->layers[layer], SMD_VALUE_SAMPLING))
+            continue;
         complete_from(c, layer, slot, &sampling);
         for (uint32_t i = 0; i < read_count; i++)
             complete_from(c, layer, &program->slots[read[i]], &sampling);

@@ -68,9 +68,9 @@ static void close_device(smd_context *context)
     at = 0;
     for (smd_program *program; (program = smd_table_next(&context->programs, &at));)
         device->ops->destroy_program(device, program->native);
-    at = 0;
-    for (void *sampler; (sampler = smd_table_next(&context->samplers, &at));)
-        device->ops->destroy_sampler(device, sampler);
+    for (size_t i = 0; i < SMD_COUNT(context->samplers); i++)
+        if (context->samplers[i])
+            device->ops->destroy_sampler(device, context->samplers[i]);
     device->ops->destroy(device);
 }
 
@@ -89,7 +89,6 @@ void smd_context_destroy(smd_context *context)
     for (size_t i = 0; i < SMD_COUNT(owning); i++)
         smd_table_free_all(&host, owning[i]);
     smd_table_free(&host, &context->builtin_textures);
-    smd_table_free(&host, &context->samplers);
     smd_table_free(&host, &host.reported);
     smd_names_free(&context->names);
     smd_free(&host, context);

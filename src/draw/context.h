@@ -19,7 +19,8 @@ struct smd_context {
     /* Counts the changes that may give an object another variant or another place in the order. */
     uint64_t epoch;
 
-    smd_table builtin_textures, samplers, formats, vertex_layouts, block_layouts, programs, pipelines;
+    smd_table builtin_textures, formats, vertex_layouts, block_layouts, programs, pipelines;
+    void *samplers[9 * 3 * 3 * 3]; /* by comparison, filter and the two wraps */
     struct smd_renderer *renderer; /* made on first use */
     smd_counters counters;
 };

@@ -28,7 +28,7 @@ smd_name smd_names_add(smd_names *names, const char *text)
     smd_name name = add(names, text, strlen(text));
     const char *bracket = strrchr(text, '[');
     size_t width = bracket ? strspn(bracket + 1, digits) : 0;
-    if (!name || width == 0 || width > 9 || strcmp(bracket + 1 + width, "]") != 0)
+    if (!name || bracket == text || width == 0 || width > 9 || strcmp(bracket + 1 + width, "]") != 0)
         return name;
     smd_name array = add(names, text, (size_t)(bracket - text));
     if (!array)

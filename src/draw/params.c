@@ -31,7 +31,7 @@ void smd_params_touch(smd_params *params)
 
 const smd_value *smd_params_find(const smd_params *params, smd_name name, smd_value_kind kind)
 {
-    size_t count = params && params->kind_mask >> kind & 1 ? params->values.count : 0;
+    size_t count = smd_params_may_have(params, kind) ? params->values.count : 0;
     for (size_t i = 0; i < count; i++)
         if (params->values.items[i].name == name && params->values.items[i].kind == kind)
             return &params->values.items[i];

@@ -44,6 +44,12 @@ struct smd_params {
     bool is_builtin;            /* the built-in uniforms, which have no say in variants or order */
 };
 
+/* Accepts NULL. */
+static inline bool smd_params_may_have(const smd_params *params, smd_value_kind kind)
+{
+    return params && params->kind_mask >> kind & 1;
+}
+
 /* Does not look in the defaults. Accepts NULL. */
 const smd_value *smd_params_find(const smd_params *params, smd_name name, smd_value_kind kind);
 /* Whether a property that switches a keyword has it on. */

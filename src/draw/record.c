@@ -418,6 +418,10 @@ static void record_lit(smd_recorder *r, draw d, const smd_sort_key *const *items
 {
     const smd_program *base = smd_step_program(d.technique, &d.technique->steps[d.technique->base_step]);
     bool adds = d.step->light_mode == SMD_MODE_ADD, skips_extra = base && base->takes_extra_lights;
+    if (adds && !base) { /* additive light on nothing would be a ghost */
+        r->context->counters.skipped += (uint32_t)count;
+        return;
+    }
     light_group group = {0};
     d.lights = &group;
     for (size_t i = 0; i < r->lighting.additive.count && group.count < SMD_LIGHTS_PER_DRAW; i++) {

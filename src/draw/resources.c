@@ -179,22 +179,18 @@ smd_texture *smd_texture_builtin(smd_context *context, const char *name, smap_di
 
 void *smd_sampler_get(smd_context *context, smap_sampling sampling)
 {
-    uint32_t identity[] = {sampling.filter, sampling.wrap_u, sampling.wrap_v,
-                           sampling.has_compare ? sampling.compare : SMAP_NONE};
-    smap_hash key = smd_hash(identity, sizeof identity);
-    void *sampler = smd_table_find(&context->samplers, key);
-    if (sampler)
-        return sampler;
-    if (identity[0] > SMAP_FILTER_TRILINEAR || identity[1] > SMAP_WRAP_MIRROR ||
-        identity[2] > SMAP_WRAP_MIRROR || (sampling.has_compare && identity[3] > SMAP_COMPARE_ALWAYS)) {
+    uint32_t filter = sampling.filter - 1u, u = sampling.wrap_u - 1u, v = sampling.wrap_v - 1u;
+    if (filter >= 3 || u >= 3 || v >= 3 ||
+        (sampling.has_compare && (unsigned)sampling.compare > SMAP_COMPARE_ALWAYS)) {
         smd_report_once(&context->host, SMD_ERROR, "a sampling has an unknown filter, wrap or comparison");
         return NULL;
     }
-    sampler = context->device->ops->create_sampler(context->device, sampling);
-    if (!sampler || smd_table_add(&context->host, &context->samplers, key, sampler))
-        return sampler;
-    context->device->ops->destroy_sampler(context->device, sampler);
-    return NULL;
+    void **sampler =
+        &context
+             ->samplers[(((sampling.has_compare ? sampling.compare + 1 : 0) * 3 + filter) * 3 + u) * 3 + v];
+    if (!*sampler)
+        *sampler = context->device->ops->create_sampler(context->device, sampling);
+    return *sampler;
 }
 
 /* ---- Buffers ---- */

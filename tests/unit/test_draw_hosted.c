@@ -164,10 +164,33 @@ static void the_pipeline_cache_is_saved_and_a_damaged_one_ignored(void **state)
     free(saved);
 }
 
+/* The other tests take silence for success, so it must be possible to hear something. */
+static void the_drivers_checks_reach_the_log(void **state)
+{
+    static scene s;
+    (void)state;
+    open_hosted(&s, (smd_context_desc){.headless = true, .debug = true}, SMAP_CLIP_PORTABLE);
+    const smd_vk *vk = (const smd_vk *)s.context->device;
+    VkFence fence = VK_NULL_HANDLE;
+    vk->CreateFence(vk->handle, &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO}, NULL,
+                    &fence);
+    vk->DestroyFence(vk->handle, fence, NULL);
+    scene_expect_log(&s, "VkFenceCreateInfo-sType");
+    assert_true(scene_close(&s));
+    for (smd_backend backend = SMD_BACKEND_GL; backend <= SMD_BACKEND_GLES; backend++) {
+        open_hosted(&s, (smd_context_desc){.backend = backend, .headless = true, .debug = true},
+                    SMAP_CLIP_PORTABLE);
+        glEnable(GL_TRIANGLES);
+        scene_expect_log(&s, "error: OpenGL");
+        assert_true(scene_close(&s));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gl_default_framebuffer_gets_an_upright_picture),
+        cmocka_unit_test(the_drivers_checks_reach_the_log),
         cmocka_unit_test(frames_go_into_the_applications_command_buffer),
         cmocka_unit_test(the_pipeline_cache_is_saved_and_a_damaged_one_ignored),
     };
