@@ -22,7 +22,9 @@ static const stage_suite *const suites[] = {&lit_suite, &effects_suite, &dialect
 
 static bool build(char *profile, char *archive)
 {
-    char *program = getenv("EFFECTC") ? getenv("EFFECTC") : "build/effectc";
+    char *program = getenv("EFFECTC");
+    if (!program)
+        program = "build/effectc";
     char *arguments[] = {program,     "build", "--project", "tests/stock/effectc.json",
                          "--profile", profile, "-Werror",   "--no-cache",
                          "-o",        archive, NULL};

@@ -35,13 +35,7 @@ struct FEffect3DVertexInput
     float Sign : a_sign;
     float LengthPercent : a_lengthPercent;
 #else
-    EFC_MESH_INPUTS
-#if EFC_SKINNED
-    EFC_SKIN_INPUTS
-#endif
-#ifdef __USE_MESH_COLOR
-    float4 Color : a_color;
-#endif
+#include <effectc/mesh_inputs.hlsl>
 #endif
 #ifdef USE_LIGHTMAP
     float2 LightMapCoord : a_lightMapCoord;

@@ -15,16 +15,6 @@ struct FVertexProcessOutput
     float4 Color;
 };
 
-#define EFC_MESH_INPUTS \
-    float4 Position : a_position; \
-    float2 TexCoord : a_texCoord; \
-    float3 Normal : a_normal; \
-    float4 Tangent : a_tangent;
-
-#define EFC_SKIN_INPUTS \
-    float4 BoneWeight : a_boneWeight; \
-    float4 BoneIndex : a_boneIndex;
-
 FVertexProcessOutput efc_mesh_vertex(float4 position, float3 normal, float4 tangent, float2 coord)
 {
     FVertexProcessOutput vertex;

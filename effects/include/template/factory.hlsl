@@ -21,13 +21,7 @@ struct FactoryVertex
 
 struct MeshInput
 {
-    EFC_MESH_INPUTS
-#if EFC_SKINNED
-    EFC_SKIN_INPUTS
-#endif
-#ifdef __USE_MESH_COLOR
-    float4 Color : a_color;
-#endif
+#include <effectc/mesh_inputs.hlsl>
     INSTANCE_INPUTS
 };
 
