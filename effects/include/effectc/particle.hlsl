@@ -12,7 +12,8 @@ cbuffer EfcParticle
     float u_particleSpin;                      // radians a second, counter-clockwise
     float2 u_particleSheet = float2(1.0, 1.0); // columns and rows of frames, played once over the life
     float2 u_particleSizeByLife[4] = { float2(0, 1), float2(1, 1), float2(1, 1), float2(1, 1) };
-    float4 u_particleColorByLife[4] = { float4(0, 1, 1, 1), float4(1, 1, 1, 1), float4(1, 1, 1, 1), float4(1, 1, 1, 1) };
+    float4 u_particleColorByLife[4] = { float4(0, 1, 1, 1), float4(1, 1, 1, 1),
+                                        float4(1, 1, 1, 1), float4(1, 1, 1, 1) };
     float2 u_particleAlphaByLife[4] = { float2(0, 1), float2(1, 1), float2(1, 1), float2(1, 1) };
 }
 

@@ -40,8 +40,9 @@ float3 efc_directional_lights(EfcBrdf brdf, SurfaceInput place)
 
 float4 Main(EfcVaryings In, bool front : SV_IsFrontFace) : SV_Target0
 {
-    // A material that culls nothing is lit on both sides.
-    float side = front ? 1.0 : -1.0;
+    // A material that culls nothing is lit on both sides. The winding alone would misjudge mirrored
+    // objects, and the normal alone the outlines of smooth ones.
+    float side = !front && dot(In.normal, efc_towards_viewer(In.position)) < 0.0 ? -1.0 : 1.0;
     In.normal *= side;
     In.tangent *= side;
     SurfaceInput place = efc_surface_input(In);

@@ -110,6 +110,8 @@ class Exported {
         this.setAttributes(this.reflection(variant.vs).inputs, job.attributes);
         gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
         gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4).fill(255));
+        gl.frontFace(gl.CW); // portable shaders flip y
+        gl.enable(gl.CULL_FACE);
         gl.drawArrays(gl.TRIANGLES, 0, 3);
         const pixel = new Uint8Array(4);
         gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
