@@ -58,7 +58,8 @@ def test_a_lost_or_changed_archive_is_made_again(built, damage):
 
 
 @pytest.mark.parametrize("option", [["-O0"], ["-g"], ["-D", "RIM2", "-D", "fog=rim"], ["--target", "essl310"],
-                                    ["--target", "spirv"], ["--clip-space", "native"]], ids=" ".join)
+                                    ["--target", "spirv"], ["--clip-space", "native"], ["--no-shake"]],
+                         ids=" ".join)
 def test_options_are_part_of_the_key(work, option):
     write_project(work)
     edit(work, "lib/lib.hlsl", "float fog(float x) { return x * 0.75; }",

@@ -179,7 +179,7 @@ def drip(server):
     (lambda server, request: server.closing.wait(0.4), "too slow"),
     (lambda server, request: request.method == "PUT" and server.closing.wait(), "too slow"),
     (lambda server, request: (200, drip(server), {}), "too slow"),
-    (lambda server, request: (200, itertools.repeat(b"x" * 65536), {}), "building without it"),
+    (lambda server, request: (200, itertools.repeat(b"x" * 65536), {}), "too large"),
     (lambda server, request: (200, [b"x"], {"Content-Length": 99, "Connection": "close"}), "partial"),
     (lambda server, request: (500, b"", {}), "HTTP 500"),
     (lambda server, request: request.method == "PUT" and (507, b"", {}), "HTTP 507"),
@@ -190,7 +190,8 @@ def drip(server):
 def test_a_bad_server_costs_one_warning_and_a_bounded_wait(work, server, answer, warning):
     write_long_project(work, axes=5)
     server.hook = lambda request: answer(server, request)
-    assert build(work, server.url, warning=warning, EFFECTC_REMOTE_TIMEOUT="0.5") == 33
+    timeout = "0.5" if warning == "too slow" else "60"
+    assert build(work, server.url, warning=warning, EFFECTC_REMOTE_TIMEOUT=timeout) == 33
     assert archive(work) == uncached(work)
 
 
