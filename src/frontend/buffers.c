@@ -111,6 +111,11 @@ static void store_words(hl_unit *u, words *w, hl_expr *value)
         store_words(u, w, hl_part(u, value, i));
 }
 
+static bool may_be_negative(const hl_expr *e)
+{
+    return e->kind == HL_CONSTANT ? hl_value(e, 0) < 0 : hl_machine_scalar(e->type->scalar) != HL_UINT;
+}
+
 static hl_expr *call_raw(hl_unit *u, const hl_call *call)
 {
     efc_str name = efc_str_of(call->name);
@@ -120,6 +125,9 @@ static hl_expr *call_raw(hl_unit *u, const hl_call *call)
         return NULL;
     if (loads || stores || !call->count)
         require_count(u, call, 1 + stores);
+    if (hl_is_listed(name, "InterlockedMin InterlockedMax ") && call->count > 1 &&
+        may_be_negative(call->args[1]))
+        hl_fail_arguments(u, call, "its words are unsigned; pass a uint, or use a RWStructuredBuffer<int>");
     words w = {.call = call};
     hl_expr *address = hl_convert(u, call->args[0], hl_scalar_type(u, HL_UINT));
     w.first = hl_copy(u, &w.steps, hl_binary(u, HL_SHIFT_RIGHT, address, hl_number(u, HL_UINT, 2)));

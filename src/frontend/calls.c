@@ -186,7 +186,7 @@ hl_expr *hl_call_chosen(hl_unit *u, hl_function *function, const hl_call *call)
     hl_expr *e = hl_node(u, HL_CALL, function->decl.type, args.items, args.count);
     e->effects = true;
     e->callee = instance_for(u, function, bound);
-    if (!u->context.dead) {
+    if (!u->context.dropped) {
         HL_PUSH(u, u->context.instance->callees, e->callee);
         if (!e->callee->is_reached)
             HL_PUSH(u, u->instances, e->callee);

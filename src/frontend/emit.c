@@ -119,9 +119,6 @@ static void put_call(hl_unit *u, hl_text *text, const hl_expr *e)
         put_expr(u, text, e->args[0], POSTFIX);
         put(text, ".");
     }
-    if (e->kind == HL_CALL && !e->callee->id)
-        hl_fail(u, "'%.*s' has effects, so it cannot be called in a branch of '?:' that is never taken",
-                EFC_FMT(e->callee->function->decl.name));
     if (e->kind == HL_CALL)
         hl_put_name(&text->body, 'n', e->callee->id);
     else

@@ -153,6 +153,9 @@ void hl_put_constant(hl_unit *u, hl_text *text, efc_buf *out, hl_expr *constant)
     }
     const char *type = hl_type_text(u, text, constant->type);
     const char **name = constant->values ? &constant->emitted : &constant->type->emitted_zero;
+    /* This is Direct3D's limit too. glslang's time grows with the square of a table's size. */
+    if (constant->values && constant->type->components > HL_TABLE_LIMIT)
+        hl_fail(u, "a constant table can hold at most %d numbers; use a buffer or a texture", HL_TABLE_LIMIT);
     if (!*name) {
         *name = efc_arena_printf(&u->arena, "n%u", hl_new_entity(u, text, (hl_entity){0}));
         efc_buf_printf(&text->globals, "static const %s %s=", type, *name);

@@ -338,7 +338,7 @@ hl_expr *hl_call_intrinsic(hl_unit *u, const hl_call *call)
     if (row->flags & (PIXEL | COMPUTE | NOT_VERTEX))
         hl_require_stage(u, (row->flags & COMPUTE ? 0 : HL_PS) | (row->flags & PIXEL ? 0 : HL_CS), row->name,
                          NULL);
-    u->has_waves |= (row->flags & WAVE) == WAVE && !u->context.dead;
+    u->has_waves |= (row->flags & WAVE) == WAVE && !u->context.dropped;
     hl_outputs outputs = {0};
     hl_expr *args[4];
     for (size_t i = 0; i < call->count; i++) {

@@ -24,7 +24,7 @@ static hl_expr *parse_constructor(hl_unit *u)
     if (!hl_is(u->token, "("))
         hl_fail(u, "expected a value, found the type '%s'", hl_type_name(u, type));
     hl_call call = parse_arguments(u, start);
-    /* With one argument it is a cast, as in C++. */
+    /* With one argument it is a cast. Real shaders write float3(aFloat4). */
     if (call.count == 1 && call.args[0]->type->components != type->components && type->components)
         return hl_cast(u, call.args[0], type);
     return hl_assemble(u, type, call.args, call.count, "constructor");

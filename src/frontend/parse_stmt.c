@@ -25,7 +25,7 @@ void hl_append_expr(hl_unit *u, hl_stmts *list, hl_expr *e)
 static hl_stmt *parse_nested(hl_unit *u, bool is_dead)
 {
     bool was_dead = u->context.dead;
-    u->context.dead |= is_dead;
+    u->context.dead = u->context.dropped = was_dead || is_dead;
     u->scope = hl_new_scope(u, u->scope);
     hl_stmts list = {0};
     if (hl_accept(u, "{"))
@@ -34,7 +34,7 @@ static hl_stmt *parse_nested(hl_unit *u, bool is_dead)
     else
         parse_statement(u, &list);
     u->scope = u->scope->parent;
-    u->context.dead = was_dead;
+    u->context.dead = u->context.dropped = was_dead;
     return list.first;
 }
 
@@ -206,6 +206,7 @@ static void parse_return(hl_unit *u, hl_stmt *stmt, hl_stmts *list)
     hl_expr *value = hl_is(u->token, ";") ? NULL : hl_parse_expression(u);
     hl_expect(u, ";");
     u->at = stmt->token;
+    u->context.has_returned |= !u->context.dropped;
     bool has_value = value && value->type->kind != HL_VOID;
     if (has_value != (function->type->kind != HL_VOID))
         hl_fail(u, "'%.*s' must return %s", EFC_FMT(function->name), has_value ? "no value" : "a value");
@@ -328,6 +329,11 @@ void hl_parse_body(hl_unit *u, hl_instance *instance)
     declare_parameters(u, instance);
     u->token = function->body;
     parse_statement(u, &instance->body);
-    if (decl->type->kind != HL_VOID && hl_falls_through(instance->body.first))
+    if (decl->type->kind == HL_VOID)
+        return;
+    if (hl_falls_through(instance->body.first))
         hl_fail(u, "'%.*s' can reach its end without a return", EFC_FMT(decl->name));
+    /* glslang wants one even in a function that can only discard. */
+    if (!u->context.has_returned)
+        hl_append(&instance->body, hl_new_stmt(u, HL_RETURN, hl_zero(u, decl->type)));
 }

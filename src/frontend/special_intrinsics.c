@@ -195,11 +195,17 @@ static hl_expr *multiply(hl_unit *u, hl_expr *a, hl_expr *b)
                      : multiply_by_rows(u, result, a, b);
 }
 
+static bool is_factor(const hl_type *type, const hl_type *other)
+{
+    return type->kind == HL_SCALAR ||
+           (type->components == 1 && type->kind == HL_VECTOR && other->kind == HL_VECTOR);
+}
+
 static hl_expr *call_mul(hl_unit *u, const hl_call *call)
 {
     require_numbers(u, call, 2);
     hl_expr *args[] = {call->args[0], call->args[1]};
-    if (args[0]->type->kind == HL_SCALAR || args[1]->type->kind == HL_SCALAR)
+    if (is_factor(args[0]->type, args[1]->type) || is_factor(args[1]->type, args[0]->type))
         return hl_binary(u, HL_MULTIPLY, args[0], args[1]);
     /* glslang evaluates the second one first. */
     hl_exprs setup = {0};

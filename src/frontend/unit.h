@@ -11,6 +11,7 @@ enum {
     HL_HEIGHT_LIMIT = 4000,
     HL_TYPE_DEPTH_LIMIT = 64,
     HL_COMPONENT_LIMIT = 1 << 18,
+    HL_TABLE_LIMIT = 1 << 14,
     HL_INLINED_TOKEN_LIMIT = 1 << 23,
     HL_MEMORY_LIMIT = 256 << 20,
 };
@@ -21,7 +22,9 @@ typedef struct hl_context {
     hl_expr *self;
     uint32_t loops, switches;
     uint32_t nesting;
-    bool dead;      /* under a condition that is constantly false */
+    bool has_returned;
+    bool dead;      /* under a condition that is constantly false, where checks are lenient */
+    bool dropped;   /* and in a statement, which will not be compiled at all */
     bool generated; /* in text that the user did not write */
 } hl_context;
 

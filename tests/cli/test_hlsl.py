@@ -62,6 +62,7 @@ LIMITS = [
     ("", "return " + "(" * 5000 + "A" + ")" * 5000 + ";", "nested more than 1000 deep"),
     ("", "{" * 5000 + "}" * 5000, "nested more than 1000 deep"),
     ("", "return A" + " + A" * 20000 + ";", "more than 4000 operations deep"),
+    ("static const float T[16385] = (float[16385])1;", "return T[A.x];", "at most 16384 numbers"),
     ("float F0(float x) { return x; } " + CHAIN, "return F40(A.x);", "with its calls inlined"),
 ]
 

@@ -53,6 +53,8 @@ float4 Main() : SV_Target
     n = One > 0 ? Next() : Next();
     CHECK(Calls == 3 && n == 1);
     CHECK(lerp(Next(), 0, 0) == 3 && fmod(Next(), 9) == 4 && Next() % 9 == 5 && Calls == 6);
+    n = false ? Next() : Next();
+    CHECK(Calls == 8 && n == 7);
     CHECK(Count() == 11 && Count() == 12);
     CHECK(Written == float2(1, 2));
     Written.y += 3;
