@@ -19,8 +19,7 @@ int efc_usage_error(const efc_args *args, const char *format, ...)
     return EFC_EXIT_USAGE;
 }
 
-/* The command's options, through all its tables; NULL after the last. */
-static const efc_option *option_at(const efc_command *command, size_t index)
+const efc_option *efc_command_option(const efc_command *command, size_t index)
 {
     for (size_t t = 0; t < EFC_COUNT(command->options); t++)
         for (const efc_option *option = command->options[t]; option && option->name; option++)
@@ -33,7 +32,7 @@ static const efc_option *option_at(const efc_command *command, size_t index)
 static efc_argument match(const efc_command *command, const char *word)
 {
     const efc_option *option;
-    for (size_t i = 0; (option = option_at(command, i)) != NULL; i++) {
+    for (size_t i = 0; (option = efc_command_option(command, i)) != NULL; i++) {
         if (!efc_starts_with(word, option->name))
             continue;
         const char *rest = word + strlen(option->name);
@@ -50,7 +49,7 @@ static void reject_option(efc_args *args, const char *word)
 {
     efc_strings names = {0};
     const efc_option *option;
-    for (size_t i = 0; (option = option_at(args->command, i)) != NULL; i++)
+    for (size_t i = 0; (option = efc_command_option(args->command, i)) != NULL; i++)
         EFC_ARENA_PUSH(&args->arena, names, option->name);
     const char *nearest = word[1] == '-' ? efc_text_nearest(word, names.items, names.count) : NULL;
     if (nearest)
@@ -113,7 +112,7 @@ void efc_command_print_help(const efc_command *command)
     if (command->details)
         printf("\n%s\n", command->details);
     const efc_option *option;
-    for (size_t i = 0; (option = option_at(command, i)) != NULL; i++) {
+    for (size_t i = 0; (option = efc_command_option(command, i)) != NULL; i++) {
         if (i == 0)
             puts("\nOptions:");
         int width = printf("  %s %s", option->name, option->value ? option->value : "");

@@ -40,6 +40,9 @@ bool efc_args_parse(efc_args *args, int count, char **words);
 void efc_args_free(efc_args *args);
 void efc_command_print_help(const efc_command *command);
 
+/* The command's options, through all its tables; NULL after the last. */
+const efc_option *efc_command_option(const efc_command *command, size_t index);
+
 bool efc_args_has(const efc_args *args, const char *name);
 /* The last value given, or NULL. */
 const char *efc_args_value(const efc_args *args, const char *name);

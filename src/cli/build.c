@@ -125,6 +125,7 @@ static bool build_project(invocation *call, const efc_project *project, efc_buil
     efc_args *args = call->args;
     efc_progress progress = efc_progress_begin();
     efc_build_options options = call->options;
+    call->quiet |= project->output && strcmp(project->output, "/dev/stdout") == 0;
     options.progress = call->quiet ? NULL : efc_progress_show;
     options.user = &progress;
     bool ok = efc_build_run(build, project, &options, &args->diags);

@@ -21,8 +21,7 @@ static void print_overview(FILE *out)
           "archive.\n\nCommands:\n",
           out);
     for (size_t i = 0; i < EFC_COUNT(efc_commands); i++)
-        if (efc_commands[i])
-            fprintf(out, "  %-12s%s\n", efc_commands[i]->name, efc_commands[i]->summary);
+        fprintf(out, "  %-12s%s\n", efc_commands[i]->name, efc_commands[i]->summary);
     fputs("\n'effectc COMMAND --help' lists a command's options; 'effectc --version' gives the version.\n"
           "Exit status: 0 done, 1 the input or the build failed, 2 wrong usage.\n",
           out);
@@ -63,7 +62,7 @@ static int dispatch(int count, char **words)
 
     const char *names[EFC_COUNT(efc_commands)];
     for (size_t i = 0; i < EFC_COUNT(efc_commands); i++) {
-        names[i] = efc_commands[i] ? efc_commands[i]->name : "";
+        names[i] = efc_commands[i]->name;
         if (strcmp(words[0], names[i]) == 0)
             return run_command(efc_commands[i], count - 1, words + 1);
     }
