@@ -155,8 +155,10 @@ static hl_expr *flatten_into(hl_unit *u, hl_type *type, hl_expr **args, size_t c
         keeps_order &= args[i]->type->kind <= HL_VECTOR;
     if (!keeps_order && hl_any_effects(args, count))
         hl_hold_all(u, &s.setup, args, count);
-    while (count--)
-        HL_PUSH(u, s.pieces, args[count]);
+    s.pieces.items = EFC_NEW(&u->arena, hl_expr *, count);
+    s.pieces.count = s.pieces.capacity = count;
+    for (size_t i = 0; i < count; i++)
+        s.pieces.items[i] = args[count - 1 - i];
     hl_expr *value = take(u, &s, type);
     return hl_sequence(u, &s.setup, value);
 }

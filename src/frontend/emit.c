@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* How tightly an expression must bind to need no parentheses. Binary operators lie between. */
-enum { ANY = -2, ASSIGNMENT = -1, CHOICE = 0, PREFIX = 11, POSTFIX = 12 };
+enum { ANY = -2, ASSIGNMENT = -1, CHOICE = 0, POSTFIX = 12 };
 
 static void put_expr(hl_unit *u, hl_text *text, hl_expr *e, int context);
 
@@ -64,9 +64,7 @@ static int binding_of(const hl_expr *e)
     case HL_ASSIGN:
         return ASSIGNMENT;
     case HL_SELECT:
-        return CHOICE;
-    case HL_UNARY:
-        /* Never straight after another sign. */
+    case HL_UNARY: /* so that it never comes straight after another sign */
         return CHOICE;
     case HL_BINARY:
         return (int)hl_operators[e->op].precedence;

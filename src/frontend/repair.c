@@ -36,7 +36,7 @@ static uint32_t size_of(const uint32_t *instruction)
 
 static void append(repairer *r, efc_words *to, const uint32_t *words, size_t count)
 {
-    while (to->capacity - to->count < count)
+    while (!to->items || to->capacity - to->count < count)
         to->items = efc_vec_grow(&r->u->arena, to->items, &to->capacity, sizeof *words);
     if (count)
         memcpy(to->items + to->count, words, count * sizeof *words);
@@ -49,7 +49,7 @@ static void add(repairer *r, efc_words *to, SpvOp op, const uint32_t *operands, 
     size_t string_words = string.data ? string.size / 4 + 1 : 0;
     append(r, to, &(uint32_t){(uint32_t)(1 + count + string_words) << SpvWordCountShift | op}, 1);
     append(r, to, operands, count);
-    for (size_t i = 0; i < string_words; i++) {
+    for (size_t i = 0; string.data && i < string_words; i++) {
         uint32_t word = 0;
         memcpy(&word, string.data + 4 * i, i + 1 < string_words ? 4 : string.size % 4);
         append(r, to, &word, 1);

@@ -1,6 +1,7 @@
 #include "frontend/rewrite.h"
 
 #include "frontend/calls.h"
+#include "frontend/layout.h"
 #include "frontend/parse.h"
 
 /* The same path through the stored types, or through a written uniform's copy. */
@@ -28,7 +29,7 @@ static hl_expr *stored_path(hl_unit *u, hl_expr *e)
     hl_expr *parts[4];
     for (uint32_t i = 0; i < e->type->components; i++)
         parts[i] = hl_part(u, base, slot.field + i);
-    return hl_join(u, hl_with_scalar(u, e->type, parts[0]->type->scalar), parts, e->type->components);
+    return hl_join(u, hl_stored_type(u, e->type, HL_STD140), parts, e->type->components);
 }
 
 static bool is_matrix_swizzle(const hl_expr *e)
