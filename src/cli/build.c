@@ -3,8 +3,9 @@
 #include "base/file.h"
 #include "base/shared_file.h"
 #include "base/system.h"
+#include "base/wording.h"
+#include "build/depfile.h"
 #include "cli/commands.h"
-#include "cli/depfile.h"
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "cli/request.h"
@@ -89,11 +90,6 @@ static bool write_outputs(const invocation *call, const efc_build *build, const 
            write_stamp(args);
 }
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void print_summary(const invocation *call, const efc_build *build, const char *output, double seconds)
 {
     const efc_build_stats *stats = &build->stats;
@@ -102,7 +98,8 @@ static void print_summary(const invocation *call, const efc_build *build, const 
     else
         printf("%s: %zu bytes, ", output, build->archive.size);
     printf("%" PRIu64 " variant%s, %" PRIu64 " program%s, %" PRIu64 " compiled, %.2f s\n", stats->variants,
-           plural(stats->variants), stats->programs, plural(stats->programs), stats->compiled, seconds);
+           efc_plural(stats->variants), stats->programs, efc_plural(stats->programs), stats->compiled,
+           seconds);
     fflush(stdout);
 }
 

@@ -1,3 +1,5 @@
+#include "base/json_write.h"
+#include "base/wording.h"
 #include "cli/commands.h"
 #include "cli/request.h"
 #include "effect/keywords.h"
@@ -20,11 +22,6 @@ static bool is_wanted(const query *q, const smap_effect *effect)
     return wanted;
 }
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static const char *describe_place(efc_arena *arena, efc_location at)
 {
     return at.line ? efc_arena_printf(arena, "%s:%u", at.file, at.line) : at.file;
@@ -37,21 +34,6 @@ static const char *describe_step(efc_arena *arena, const efc_pruning_step *step)
 }
 
 /* ---- JSON ---- */
-
-/* A double would round a count above 2^53. */
-static void add_count(cJSON *object, const char *key, uint64_t count)
-{
-    char digits[sizeof "18446744073709551615"];
-    snprintf(digits, sizeof digits, "%" PRIu64, count);
-    cJSON_AddRawToObject(object, key, digits);
-}
-
-static cJSON *add_element(cJSON *array)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
 
 static void add_step(cJSON *object, const efc_pruning_step *step)
 {
@@ -68,17 +50,17 @@ static void add_counts(cJSON *object, const efc_pass *pass, const smap_pass *des
          axis++)
         cJSON_AddItemToArray(axes, cJSON_CreateStringArray(axis->keywords, (int)axis->keyword_count));
     uint64_t before = efc_diagram_count(&pass->diagram, 1);
-    add_count(object, "declared", before);
+    efc_json_add_whole(object, "declared", before);
     cJSON *rules = cJSON_AddArrayToObject(object, "rules");
     for (size_t i = 0; i < pass->steps.count; i++) {
         uint64_t left = efc_diagram_count(&pass->diagram, pass->steps.items[i].left);
-        cJSON *rule = add_element(rules);
+        cJSON *rule = efc_json_add_object(rules);
         add_step(rule, &pass->steps.items[i]);
-        add_count(rule, "removed", before - left);
-        add_count(rule, "left", left);
+        efc_json_add_whole(rule, "removed", before - left);
+        efc_json_add_whole(rule, "left", left);
         before = left;
     }
-    add_count(object, "variants", description->variant_count);
+    efc_json_add_whole(object, "variants", description->variant_count);
 }
 
 /* ---- Text ---- */
@@ -86,7 +68,7 @@ static void add_counts(cJSON *object, const efc_pass *pass, const smap_pass *des
 static void print_counts(efc_arena *arena, const efc_pass *pass, const smap_pass *description)
 {
     uint64_t before = efc_diagram_count(&pass->diagram, 1);
-    printf("%" PRIu64 " variant%s\n", description->variant_count, plural(description->variant_count));
+    printf("%" PRIu64 " variant%s\n", description->variant_count, efc_plural(description->variant_count));
     for (uint32_t a = 0; a < description->axis_count; a++) {
         const smap_axis *axis = &description->axes[a];
         printf("    %14s%-2u ", "x ", axis->keyword_count);
@@ -188,16 +170,16 @@ static uint64_t show_effect(const query *q, const efc_effect *effect)
         count = saturating_sum(count, description->passes[p].variant_count);
     cJSON *passes = NULL;
     if (q->json) {
-        cJSON *object = add_element(cJSON_GetObjectItemCaseSensitive(q->json, "effects"));
+        cJSON *object = efc_json_add_object(cJSON_GetObjectItemCaseSensitive(q->json, "effects"));
         cJSON_AddStringToObject(object, "name", description->name);
         cJSON_AddStringToObject(object, "file", effect->file);
-        add_count(object, "variants", count);
+        efc_json_add_whole(object, "variants", count);
         passes = cJSON_AddArrayToObject(object, "passes");
     } else {
-        printf("%s: %" PRIu64 " variant%s\n", description->name, count, plural(count));
+        printf("%s: %" PRIu64 " variant%s\n", description->name, count, efc_plural(count));
     }
     for (uint32_t p = 0; p < description->pass_count; p++) {
-        cJSON *object = q->json ? add_element(passes) : NULL;
+        cJSON *object = q->json ? efc_json_add_object(passes) : NULL;
         if (object) {
             cJSON_AddStringToObject(object, "lightMode", description->passes[p].light_mode);
             add_counts(object, &effect->passes[p], &description->passes[p]);
@@ -232,15 +214,15 @@ static bool show(query *q, const efc_catalog *catalog)
         if (is_wanted(q, &catalog->effects.items[e].description))
             total = saturating_sum(total, show_effect(q, &catalog->effects.items[e]));
     if (q->json) {
-        add_count(q->json, "materials", catalog->materials.count);
-        add_count(q->json, "variants", total);
+        efc_json_add_whole(q->json, "materials", catalog->materials.count);
+        efc_json_add_whole(q->json, "variants", total);
         char *text = cJSON_Print(q->json);
         puts(text ? text : "{}");
         cJSON_free(text);
         cJSON_Delete(q->json);
     } else if (!q->why) {
-        printf("total: %" PRIu64 " variant%s in %zu effect%s\n", total, plural(total), effects,
-               plural(effects));
+        printf("total: %" PRIu64 " variant%s in %zu effect%s\n", total, efc_plural(total), effects,
+               efc_plural(effects));
     }
     return true;
 }

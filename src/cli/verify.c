@@ -1,3 +1,4 @@
+#include "base/wording.h"
 #include "cli/commands.h"
 #include "pack/unpack.h"
 
@@ -13,8 +14,7 @@ static int run(efc_args *args)
         char hash[EFC_HASH_TEXT_SIZE];
         efc_hash_format((efc_hash){info.hash.low, info.hash.high}, hash);
         printf("ok: %" PRIu64 " bytes, %u effect%s, %u material%s, hash %s\n", info.size, info.effect_count,
-               info.effect_count == 1 ? "" : "s", info.material_count, info.material_count == 1 ? "" : "s",
-               hash);
+               efc_plural(info.effect_count), info.material_count, efc_plural(info.material_count), hash);
     }
     return efc_archive_close(&archive) ? EFC_EXIT_OK : EFC_EXIT_FAILED;
 }

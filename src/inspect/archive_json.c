@@ -1,8 +1,8 @@
 /* Each effect, material, shader and reflection is printed as soon as it is known, on a line of its own. */
-#include "cli/archive_json.h"
+#include "inspect/archive_json.h"
 
-#include "cli/describe.h"
-#include "cli/output.h"
+#include "base/json_write.h"
+#include "inspect/describe.h"
 
 #include <stdlib.h>
 

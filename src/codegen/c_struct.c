@@ -1,7 +1,7 @@
-#include "cli/c_struct.h"
+#include "codegen/c_struct.h"
 
-#include "cli/c_names.h"
-#include "cli/describe.h"
+#include "codegen/c_names.h"
+#include "inspect/describe.h"
 
 #include <inttypes.h>
 

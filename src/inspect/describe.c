@@ -1,6 +1,6 @@
-#include "cli/describe.h"
+#include "inspect/describe.h"
 
-#include "cli/output.h"
+#include "base/json_write.h"
 #include "effect/states.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "cli/c_names.h"
+#include "codegen/c_names.h"
 
 #include "base/path.h"
 

@@ -1,4 +1,4 @@
-#include "cli/overlay.h"
+#include "inspect/overlay.h"
 
 typedef struct overlayer {
     const efc_diagram *from;

@@ -1,4 +1,4 @@
-#include "cli/depfile.h"
+#include "build/depfile.h"
 
 #include "base/file.h"
 #include "base/watcher.h"
