@@ -4,6 +4,7 @@
 #include "effect/keywords.h"
 #include "hlsl/shake.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 typedef struct subject {
@@ -13,19 +14,37 @@ typedef struct subject {
     uint32_t pass, stage;
 } subject;
 
-/* Tokens stand apart, on the lines that they had. A comment names each file. */
+static bool is_name(const char *token)
+{
+    return isalpha((unsigned char)*token) || *token == '_';
+}
+
+/* Whether they stay two tokens with no space between. */
+static bool may_touch(const char *left, const char *right)
+{
+    bool is_member = (is_name(left) && strcmp(right, ".") == 0) || (strcmp(left, ".") == 0 && is_name(right));
+    return is_member || strchr("()[]{},;", *left) || strchr("()[]{},;", *right);
+}
+
+/* Tokens keep their lines, and are spaced so that none join. A comment names each file. */
 static void print_tokens(const subject *s, efc_preprocessor *pp, const efc_preprocessed *result,
                          const efc_words *kept)
 {
+    enum { WIDEST_INDENT = 40 };
+    const char *previous = "";
     efc_location last = {0};
     for (size_t i = 0; i < (kept ? kept->count : result->tokens.count); i++) {
         const efc_token *token = &result->tokens.items[kept ? kept->items[i] : i];
         const char *text = efc_atom_text(&s->sources->atoms, token->atom);
         efc_location at = efc_preprocessor_locate(pp, token);
+        bool starts_line = at.file != last.file || at.line > last.line || token->kind == EFC_TOKEN_PRAGMA;
         if (at.file != last.file)
-            printf("%s// %.*s\n", i ? "\n" : "", (int)strcspn(at.file, "\r\n"), at.file);
-        else
-            putchar(at.line > last.line || token->kind == EFC_TOKEN_PRAGMA ? '\n' : ' ');
+            printf("%s// %.*s", i ? "\n" : "", (int)strcspn(at.file, "\r\n"), at.file);
+        if (starts_line)
+            printf("\n%*s", at.column < WIDEST_INDENT ? (int)at.column - 1 : WIDEST_INDENT, "");
+        else if (token->after_space || !may_touch(previous, text))
+            putchar(' ');
+        previous = text;
         if (token->kind == EFC_TOKEN_PRAGMA)
             printf("#pragma pack_matrix(%s)", text + 1);
         else

@@ -83,6 +83,8 @@ static value parse_primary(parser *p)
     case EFC_TOKEN_CHARACTER:
         return parse_character(p);
     case EFC_TOKEN_IDENTIFIER:
+        if (!p->pp->skipping && strcmp(efc_atom_text(p->pp->atoms, p->token.atom), "true") == 0)
+            efc_pp_report(p->pp, EFC_WARNING, &p->token, "'true' is 0 in a condition, as in C; write 1");
         return p->token.atom == EFC_ATOM_DEFINED ? parse_defined(p) : (value){0};
     default:
         break;

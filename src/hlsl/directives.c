@@ -44,9 +44,10 @@ static bool is_taken(efc_preprocessor *pp, const efc_piece *branch)
     efc_token at = place_of(pp, branch);
     if (branch->kind == EFC_PIECE_IF || branch->kind == EFC_PIECE_ELIF)
         return efc_pp_evaluate(pp, operands_of(pp, branch), &at);
-    if (branch->kind == EFC_PIECE_IFDEF || branch->kind == EFC_PIECE_IFNDEF)
-        return efc_pp_is_defined(pp, macro_name(pp, branch, &at)) == (branch->kind == EFC_PIECE_IFDEF);
-    return true;
+    if (branch->kind == EFC_PIECE_ELSE || branch->kind == EFC_PIECE_ENDIF)
+        return true;
+    bool wanted = branch->kind == EFC_PIECE_IFDEF || branch->kind == EFC_PIECE_ELIFDEF;
+    return efc_pp_is_defined(pp, macro_name(pp, branch, &at)) == wanted;
 }
 
 static void run_if(efc_preprocessor *pp, efc_piece *piece, const efc_token *at)
@@ -187,8 +188,23 @@ static void run_line(efc_preprocessor *pp, efc_piece *piece, const efc_token *at
     EFC_PUSH(pp->out.inclusions, rest);
 }
 
+/* Unity's pragmas would do nothing here, and a keyword would silently never be built. */
+static void warn_of_unity_pragma(efc_preprocessor *pp, const char *name, const efc_token *at)
+{
+    static const char *const keys[][2] = {{"multi_compile", "multiCompile"},
+                                          {"shader_feature", "shaderFeatures"},
+                                          {"vertex", "vsEntry"},
+                                          {"fragment", "psEntry"},
+                                          {"kernel", "csEntry"}};
+    for (size_t i = 0; i < EFC_COUNT(keys); i++)
+        if (strcmp(name, keys[i][0]) == 0 || (strchr(keys[i][0], '_') && efc_starts_with(name, keys[i][0])))
+            efc_pp_report(pp, EFC_WARNING, at, "#pragma %s has no effect; use \"%s\" in the effect's pass",
+                          name, keys[i][1]);
+}
+
 static void run_pragma(efc_preprocessor *pp, efc_piece *piece, const efc_token *at)
 {
+    warn_of_unity_pragma(pp, efc_atom_text(pp->atoms, atom_at(piece, 0)), at);
     if (atom_at(piece, 0) == EFC_ATOM_ONCE)
         EFC_PUSH(pp->once_files, top_frame(pp)->source->file_number);
     if (atom_at(piece, 0) != EFC_ATOM_PACK_MATRIX)
@@ -231,13 +247,22 @@ static void run_text(efc_preprocessor *pp, efc_piece *piece, const efc_token *at
 static void run_piece(efc_preprocessor *pp, efc_piece *piece)
 {
     static void (*const runners[])(efc_preprocessor *, efc_piece *, const efc_token *) = {
-        [EFC_PIECE_TEXT] = run_text,        [EFC_PIECE_IF] = run_if,
-        [EFC_PIECE_IFDEF] = run_if,         [EFC_PIECE_IFNDEF] = run_if,
-        [EFC_PIECE_ELIF] = run_branch_end,  [EFC_PIECE_ELSE] = run_branch_end,
-        [EFC_PIECE_ENDIF] = run_branch_end, [EFC_PIECE_DEFINE] = run_define,
-        [EFC_PIECE_UNDEF] = run_undef,      [EFC_PIECE_INCLUDE] = run_include,
-        [EFC_PIECE_LINE] = run_line,        [EFC_PIECE_PRAGMA] = run_pragma,
-        [EFC_PIECE_ERROR] = run_message,    [EFC_PIECE_WARNING] = run_message,
+        [EFC_PIECE_TEXT] = run_text,
+        [EFC_PIECE_IF] = run_if,
+        [EFC_PIECE_IFDEF] = run_if,
+        [EFC_PIECE_IFNDEF] = run_if,
+        [EFC_PIECE_ELIF] = run_branch_end,
+        [EFC_PIECE_ELIFDEF] = run_branch_end,
+        [EFC_PIECE_ELIFNDEF] = run_branch_end,
+        [EFC_PIECE_ELSE] = run_branch_end,
+        [EFC_PIECE_ENDIF] = run_branch_end,
+        [EFC_PIECE_DEFINE] = run_define,
+        [EFC_PIECE_UNDEF] = run_undef,
+        [EFC_PIECE_INCLUDE] = run_include,
+        [EFC_PIECE_LINE] = run_line,
+        [EFC_PIECE_PRAGMA] = run_pragma,
+        [EFC_PIECE_ERROR] = run_message,
+        [EFC_PIECE_WARNING] = run_message,
         [EFC_PIECE_UNKNOWN] = run_unknown,
     };
     efc_token at = place_of(pp, piece);

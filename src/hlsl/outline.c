@@ -25,11 +25,11 @@ void efc_balance_follow(efc_balance *balance, efc_token_span tokens)
 static efc_piece_kind directive_kind(const char *name)
 {
     static const char *const names[EFC_PIECE_UNKNOWN] = {
-        [EFC_PIECE_IF] = "if",           [EFC_PIECE_IFDEF] = "ifdef",   [EFC_PIECE_IFNDEF] = "ifndef",
-        [EFC_PIECE_ELIF] = "elif",       [EFC_PIECE_ELSE] = "else",     [EFC_PIECE_ENDIF] = "endif",
-        [EFC_PIECE_DEFINE] = "define",   [EFC_PIECE_UNDEF] = "undef",   [EFC_PIECE_INCLUDE] = "include",
-        [EFC_PIECE_LINE] = "line",       [EFC_PIECE_PRAGMA] = "pragma", [EFC_PIECE_ERROR] = "error",
-        [EFC_PIECE_WARNING] = "warning",
+        [EFC_PIECE_IF] = "if",         [EFC_PIECE_IFDEF] = "ifdef",     [EFC_PIECE_IFNDEF] = "ifndef",
+        [EFC_PIECE_ELIF] = "elif",     [EFC_PIECE_ELIFDEF] = "elifdef", [EFC_PIECE_ELIFNDEF] = "elifndef",
+        [EFC_PIECE_ELSE] = "else",     [EFC_PIECE_ENDIF] = "endif",     [EFC_PIECE_DEFINE] = "define",
+        [EFC_PIECE_UNDEF] = "undef",   [EFC_PIECE_INCLUDE] = "include", [EFC_PIECE_LINE] = "line",
+        [EFC_PIECE_PRAGMA] = "pragma", [EFC_PIECE_ERROR] = "error",     [EFC_PIECE_WARNING] = "warning",
     };
     efc_piece_kind kind = EFC_PIECE_IF;
     while (kind < EFC_PIECE_UNKNOWN && strcmp(names[kind], name) != 0)

@@ -152,6 +152,18 @@ def test_files_as_people_save_them(work, saved):
     assert tokens(preprocess(work, saved).stdout) == ["1", "end"]
 
 
+def test_elifdef(work):
+    source = "#if 0\n#elifdef K1\nno\n#elifndef N\nno\n#elifdef K0\nyes\n#else\nno\n#endif\n"
+    assert tokens(preprocess(work, source, ["K0"]).stdout) == ["yes"]
+
+
+@pytest.mark.parametrize("source, advice", [
+    ("#pragma multi_compile_local _ FOG\n", "multiCompile"), ("#if true\n#endif\n", "write 1")])
+def test_what_would_silently_do_nothing_warns(work, source, advice):
+    warning = preprocess(work, source).stderr
+    assert warning.startswith("e.ps.hlsl:1:") and advice in warning
+
+
 def test_include_search(work):
     work.write("lib/a.h", '#pragma once\n#include "b.h"\n#include "top.h"\n#include <b.h>\n')
     work.write("lib/b.h", "beside")
