@@ -93,6 +93,9 @@ static int write_and_rename(efc_arena *arena, const char *path, efc_str content)
         if (error == ENOENT && (error = efc_folder_make(folder)) == 0)
             error = write_file(temporary, O_CREAT | O_EXCL, content);
     } while (error == EEXIST);
+    struct stat old;
+    if (!error && stat(path, &old) == 0)
+        chmod(temporary, old.st_mode & ACCESSPERMS);
     if (!error && rename(temporary, path) != 0)
         error = errno;
     if (error)

@@ -69,8 +69,7 @@ static void seal(efc_buf *messages, size_t start)
 
 static _Noreturn void serve(const efc_pool *pool, int fd, pid_t parent)
 {
-    /* An interrupt is for the parent to handle. Its death arrives as SIGTERM, which lets a cache
-     * entry that is half written be finished first. */
+    /* An interrupt is for the parent to handle. The parent's death arrives as SIGTERM. */
     sigset_t none;
     sigemptyset(&none);
     signal(SIGINT, SIG_IGN);
@@ -158,9 +157,11 @@ static void on_interrupt(int number)
     raise(number);
 }
 
-void efc_handle_interrupts(void)
+void efc_handle_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM};
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     struct sigaction action = {.sa_handler = on_interrupt}, before;
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < EFC_COUNT(numbers); i++)

@@ -33,5 +33,6 @@ void efc_pool_submit(efc_pool *pool, uint32_t job);
 /* Hands out jobs and finishes those that are done. With `wait`, it may sleep for a moment. */
 void efc_pool_pump(efc_pool *pool, bool wait);
 
-/* From now on SIGINT and SIGTERM stop the workers and say so before they end the process. */
-void efc_handle_interrupts(void);
+/* From now on SIGINT and SIGTERM stop the workers and say so before they end the process, and a
+ * closed pipe or a file-size limit is a failed write like any other. */
+void efc_handle_signals(void);

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -26,11 +27,25 @@ uint64_t efc_cpu_us(void)
     return read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
+/* The processors' worth of time that a container may use; 0 if it has no limit. */
+static long cgroup_quota(void)
+{
+    char text[64] = "", *rest;
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
+    bool has_text = file && fgets(text, sizeof text, file);
+    if (file)
+        fclose(file);
+    long quota = strtol(text, &rest, 10), period = strtol(rest, NULL, 10);
+    return has_text && quota > 0 && period > 0 ? (quota + period - 1) / period : 0;
+}
+
 unsigned efc_cpu_count(void)
 {
     cpu_set_t allowed;
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                      : sysconf(_SC_NPROCESSORS_ONLN);
+    long quota = cgroup_quota();
+    count = quota && quota < count ? quota : count;
     return count > 0 ? (unsigned)count : 1;
 }
 

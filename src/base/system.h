@@ -7,7 +7,7 @@
 uint64_t efc_now_us(void);
 /* The processor time that this process has used. */
 uint64_t efc_cpu_us(void);
-/* The processors that this process may run on. */
+/* The processors that this process may run on, within its container's quota. */
 unsigned efc_cpu_count(void);
 /* Whether standard error is a terminal that can redraw a line. */
 bool efc_stderr_is_terminal(void);

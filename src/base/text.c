@@ -6,12 +6,12 @@
 #include <errno.h>
 #include <iconv.h>
 
-static bool from_utf16(efc_buf *text)
+static bool convert(efc_buf *text, const char *to, const char *from)
 {
     efc_buf utf8 = {0};
     size_t in_left = text->size, out_left = text->size * 2;
     char *in = text->data, *out = efc_buf_extend(&utf8, out_left);
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    iconv_t converter = iconv_open(to, from);
     bool opened = (intptr_t)converter != -1;
     bool converted = opened && iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
     if (opened)
@@ -20,6 +20,11 @@ static bool from_utf16(efc_buf *text)
     efc_buf_free(text);
     *text = utf8;
     return converted;
+}
+
+void efc_text_keep_utf8(efc_buf *text)
+{
+    convert(text, "UTF-8//IGNORE", "UTF-8");
 }
 
 const char *efc_text_read(const char *path, efc_buf *out)
@@ -33,7 +38,7 @@ const char *efc_text_read(const char *path, efc_buf *out)
         memmove(out->data, out->data + 3, out->size - 3);
         efc_buf_truncate(out, out->size - 3);
     } else if (efc_starts_with(out->data, "\xFF\xFE") || efc_starts_with(out->data, "\xFE\xFF")) {
-        if (!from_utf16(out))
+        if (!convert(out, "UTF-8", "UTF-16"))
             return "the file starts as UTF-16 but is not valid UTF-16; save it as UTF-8";
     }
     return memchr(out->data, 0, out->size) ? "the file holds a NUL byte; save it as UTF-8 text" : NULL;
@@ -67,7 +72,7 @@ const char *efc_text_nearest(const char *word, const char *const *candidates, si
 {
     efc_str wanted = efc_str_of(word);
     const char *best = NULL;
-    size_t best_distance = wanted.size / 3 + 2;
+    size_t best_distance = wanted.size < 3 ? 1 : (wanted.size + 4) / 3; /* just too far */
     for (size_t i = 0; i < count && wanted.size <= LONGEST_WORD; i++) {
         size_t distance = edit_distance(efc_str_of(candidates[i]), wanted);
         if (distance < best_distance) {

@@ -45,6 +45,18 @@ static efc_argument match(const efc_command *command, const char *word)
     return (efc_argument){0};
 }
 
+/* What other tools call some of the short options. */
+static const char *respell(efc_arena *arena, const char *word)
+{
+    static const char *const others[][2] = {{"--output", "-o"}, {"--jobs", "-j"}, {"-q", "--quiet"}};
+    for (size_t i = 0; i < EFC_COUNT(others); i++) {
+        const char *rest = efc_starts_with(word, others[i][0]) ? word + strlen(others[i][0]) : NULL;
+        if (rest && (!*rest || *rest == '='))
+            return efc_arena_printf(arena, "%s%s", others[i][1], rest + (*rest == '='));
+    }
+    return word;
+}
+
 static void reject_option(efc_args *args, const char *word)
 {
     efc_strings names = {0};
@@ -82,7 +94,7 @@ bool efc_args_parse(efc_args *args, int count, char **words)
         options_ended = strcmp(word, "--") == 0;
         if (options_ended)
             continue;
-        efc_argument argument = match(args->command, word);
+        efc_argument argument = match(args->command, respell(&args->arena, word));
         if (!argument.option) {
             reject_option(args, word);
             return false;

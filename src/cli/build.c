@@ -78,6 +78,31 @@ static bool write_stamp(efc_args *args)
     return written;
 }
 
+static bool is_same_file(const char *path, efc_file_info file, const char *other)
+{
+    efc_file_info info = efc_file_stat(other);
+    return strcmp(path, other) == 0 ||
+           (file.kind == EFC_FILE_REGULAR && info.device == file.device && info.inode == file.inode);
+}
+
+/* A slip on the command line must not replace a source, nor one output another. */
+static bool check_outputs(efc_args *args, const efc_build *build, const char *archive)
+{
+    const char *outputs[] = {archive, efc_args_value(args, "--depfile"), efc_args_value(args, "--stamp"),
+                             efc_args_value(args, "--stats-json"), efc_args_value(args, "--trace")};
+    for (size_t i = 0; i < EFC_COUNT(outputs); i++) {
+        efc_file_info file = outputs[i] ? efc_file_stat(outputs[i]) : (efc_file_info){.kind = EFC_FILE_OTHER};
+        for (size_t other = 0; file.kind != EFC_FILE_OTHER && other < i; other++)
+            if (outputs[other] && is_same_file(outputs[i], file, outputs[other]))
+                return efc_fail(&args->diags, outputs[i], "it is named for two outputs");
+        for (size_t d = 0; file.kind == EFC_FILE_REGULAR && d < build->dependencies.count; d++)
+            if (is_same_file(outputs[i], file, build->dependencies.items[d]))
+                return efc_fail(&args->diags, outputs[i],
+                                "it is an input of this build, so it cannot be an output");
+    }
+    return true;
+}
+
 /* The files that a build system compares with the others come last. */
 static bool write_outputs(const invocation *call, const efc_build *build, const char *output, double seconds)
 {
@@ -129,7 +154,8 @@ static bool build_project(invocation *call, const efc_project *project, efc_buil
     efc_progress_end(&progress);
 
     double seconds = (double)(efc_now_us() - progress.start_us) / 1e6;
-    ok = write_if_asked(args, "--trace", efc_buf_str(&build->trace)) && ok &&
+    ok = check_outputs(args, build, project->output) &&
+         write_if_asked(args, "--trace", efc_buf_str(&build->trace)) && ok &&
          write_outputs(call, build, project->output, seconds);
     efc_diags_print(&args->diags, call->format);
     if (ok && !call->quiet)

@@ -4,7 +4,6 @@
 #include "cli/print.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 
 const efc_command *const efc_commands[] = {
@@ -76,10 +75,7 @@ static int dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
-    /* A closed pipe or a file-size limit is then a failed write, which is reported like any other. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    efc_handle_interrupts();
+    efc_handle_signals();
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "effectc: error: cannot write to standard output: %s\n", strerror(errno));

@@ -1,6 +1,7 @@
 #include "cli/print.h"
 
 #include "base/system.h"
+#include "base/text.h"
 
 #include <cjson/cJSON.h>
 #include <inttypes.h>
@@ -123,6 +124,8 @@ void efc_diags_print(efc_diags *diags, efc_diag_format format)
     if (errors > MOST_ERRORS)
         efc_buf_printf(&out, "effectc: note: %zu more errors are not shown; --diagnostics json lists all\n",
                        errors - MOST_ERRORS);
+    if (format == EFC_FORMAT_JSON && out.size)
+        efc_text_keep_utf8(&out);
     fputs(efc_buf_str(&out).data, stderr);
     efc_buf_free(&out);
     efc_diags_free(diags);

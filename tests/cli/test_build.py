@@ -97,6 +97,30 @@ def test_one_message_and_the_old_archive(work, name, content, expected):
     assert (work.folder / "out.shadermap").read_bytes() == before
 
 
+@pytest.mark.parametrize("outputs, cause", [
+    (["-o", "./e.ps.hlsl"], "an input"), (["-o", "out", "--stamp", "e.effect"], "an input"),
+    (["--output=out", "--depfile", "out"], "two outputs")])
+def test_no_output_replaces_an_input_or_another_output(work, outputs, cause):
+    work.effect("e", colour(1))
+    before = {path: path.read_bytes() for path in work.folder.iterdir()}
+    assert cause in work.run("build", "e.effect", *outputs, status=1).stderr
+    assert {path: path.read_bytes() for path in work.folder.iterdir()} == before
+
+
+def test_a_replaced_archive_keeps_its_mode(work):
+    work.effect("e", colour(1))
+    archive = work.write("out.shadermap", "old")
+    archive.chmod(0o640)
+    work.build("e.effect")
+    assert archive.stat().st_mode & 0o777 == 0o640 and archive.read_bytes() != b"old"
+
+
+def test_json_diagnostics_are_utf8(work):
+    work.effect("e", b"#error caf\xe9 \xc3\xa9\n")
+    printed = work.run("build", "e.effect", "-o", "out", "--diagnostics", "json", status=1, text=False).stderr
+    assert json.loads(printed)["message"] == "#error caf é"
+
+
 def shared_error(work):
     work.write("lib.h", "float f()\n{\n#if A || B\n\treturn missing;\n#else\n\treturn 0;\n#endif\n}\n")
     source = '\n#include "lib.h"\n#ifndef C\n#define C 2\n#endif\n' + colour("f() * C")
