@@ -90,7 +90,7 @@ void hl_add_prototype(hl_unit *u, hl_text *text, const hl_expr *call)
 static void put_float(efc_buf *out, double value, bool is_double)
 {
     value = is_double ? value : (float)value;
-    const char *special = isnan(value) ? "asfloat(0x7FC00000)" : value > 0 ? "1.#INF" : "-1.#INF";
+    const char *special = isnan(value) ? "(1.#INF-1.#INF)" : value > 0 ? "1.#INF" : "-1.#INF";
     if (!isfinite(value)) {
         efc_buf_printf(out, is_double ? "double(%s)" : "%s", special);
         return;

@@ -49,7 +49,7 @@ static void add(repairer *r, efc_words *to, SpvOp op, const uint32_t *operands, 
     size_t string_words = string.data ? string.size / 4 + 1 : 0;
     append(r, to, &(uint32_t){(uint32_t)(1 + count + string_words) << SpvWordCountShift | op}, 1);
     append(r, to, operands, count);
-    for (size_t i = 0; string.data && i < string_words; i++) {
+    for (size_t i = 0; i < string_words; i++) {
         uint32_t word = 0;
         memcpy(&word, string.data + 4 * i, i + 1 < string_words ? 4 : string.size % 4);
         append(r, to, &word, 1);
@@ -183,7 +183,7 @@ static void read_variable(repairer *r, const uint32_t *instruction)
         r->base_instance = id;
         DECORATE(r, SpvOpDecorate, id, SpvDecorationBuiltIn, SpvBuiltInBaseInstance);
     }
-    if (variable->stored)
+    if (variable->name && variable->stored)
         lay_out_resource(r, instruction, variable);
     const hl_type *single = hl_innermost(variable->type);
     if (r->u->program->half_is_mediump && op_of(instruction) == SpvOpVariable && hl_is_numeric(single) &&

@@ -35,6 +35,7 @@ NEAR(float3(atan2(f, -f), degrees(acos(0 * f)) / 90, radians(180 * f)), float3(2
 CHECK(asint(f) == 0x3F800000 && asfloat(0x40000000 * u) == 2 && asuint(-i) == 0xFFFFFFFF && asint(-u) == -1);
 CHECK(asuint(float2(1, -2) * f) == uint2(0x3F800000, 0xC0000000));
 CHECK(isinf(asfloat(0x7F800000 * i)) && isnan(asfloat(0x7FC00000 * i)) && isfinite(f) && !isfinite(1.#INF * f));
+CHECK(isnan(f + 0.0 / 0.0));
 CHECK(countbits(uint2(7, 0xFFFFFFFF) * u) == uint2(3, 32) && countbits(-i) == 32);
 CHECK(firstbithigh(int3(9, -9, 0) * i) == int3(3, 3, -1));
 CHECK(firstbithigh(0x80000000 * u) == 31 && firstbitlow(12 * u) == 2 && firstbitlow(0 * u) == 0xFFFFFFFF);
