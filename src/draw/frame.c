@@ -104,18 +104,6 @@ static size_t plain_length(const smd_sort_key *const *items, size_t count)
     return length;
 }
 
-/* Splits a group into batches, runs of plain items and single ones. */
-static bool find_runs(smd_renderer *renderer, const smd_sort_key *const *items, size_t count)
-{
-    renderer->runs.count = 0;
-    for (size_t at = 0, length; at < count; at += length) {
-        length = (smd_item_of(items[at])->is_plain ? plain_length : batch_length)(items + at, count - at);
-        if (!SMD_PUSH(&renderer->owned.context->host, renderer->runs, length))
-            return false;
-    }
-    return true;
-}
-
 static void draw_run(smd_renderer *renderer, smd_name mode, const smd_sort_key *const *items, size_t count)
 {
     const smd_item *item = smd_item_of(items[0]);
@@ -130,10 +118,22 @@ static void draw_run(smd_renderer *renderer, smd_name mode, const smd_sort_key *
                 smd_record_step(&renderer->recorder, technique, &technique->steps[i], items + at, together);
 }
 
-static void draw_mode(smd_renderer *renderer, smd_name mode, const smd_sort_key *const *items)
+/* The first mode splits the group into batches, runs of plain items and single ones. It draws each as it
+ * goes, while its items are in the processor's cache. */
+static bool draw_group(smd_renderer *renderer, const smd_sort_key *const *items, size_t count,
+                       const smd_name *modes, uint32_t mode_count)
 {
-    for (size_t run = 0; mode && run < renderer->runs.count; items += renderer->runs.items[run++])
-        draw_run(renderer, mode, items, renderer->runs.items[run]);
+    renderer->runs.count = 0;
+    for (uint32_t mode = 0; mode < mode_count; mode++)
+        for (size_t at = 0, run = 0; at < count; at += renderer->runs.items[run++]) {
+            if (mode == 0 && !SMD_PUSH(&renderer->owned.context->host, renderer->runs,
+                                       (smd_item_of(items[at])->is_plain ? plain_length : batch_length)(
+                                           items + at, count - at)))
+                return false;
+            if (modes[mode])
+                draw_run(renderer, modes[mode], items + at, renderer->runs.items[run]);
+        }
+    return true;
 }
 
 static bool draws_one_pass(smd_renderer *renderer, smd_technique *technique, const smd_name *modes,
@@ -184,10 +184,8 @@ static bool draw_objects(smd_renderer *renderer, const smd_camera *camera, bool 
     for (size_t at = 0, length; at < merged->count; at += length) {
         length =
             group_length(renderer, merged->items + at, merged->count - at, modes, camera->light_mode_count);
-        if (!find_runs(renderer, merged->items + at, length))
+        if (!draw_group(renderer, merged->items + at, length, modes, camera->light_mode_count))
             return false;
-        for (uint32_t i = 0; i < camera->light_mode_count; i++)
-            draw_mode(renderer, modes[i], merged->items + at);
     }
     return true;
 }

@@ -110,11 +110,16 @@ static bool fill_for_material(smd_recorder *r, smd_step *step, const smd_params 
     return true;
 }
 
+static inline bool is_packed_matrix(const smd_member *member)
+{
+    return member->scalar == SMAP_SCALAR_FLOAT && member->rows * member->columns == 16 &&
+           member->row_step * member->column_step == sizeof(float) * sizeof(vec4);
+}
+
 /* Nearly every draw writes one, so it skips the general writer. */
 static inline void write_world(const smd_member *member, const float *world, uint8_t *block)
 {
-    if (member->scalar != SMAP_SCALAR_FLOAT || member->rows * member->columns != 16 ||
-        member->row_step * member->column_step != sizeof(float) * sizeof(vec4)) {
+    if (!is_packed_matrix(member)) {
         smd_member_write_floats(member, 0, world, 16, block);
         return;
     }
@@ -337,6 +342,7 @@ static size_t repeat_draw(smd_recorder *r, const smd_step *step, const smd_sort_
         return 0;
 
     const smd_member world = *layout->per_draw[SMD_U_WORLD];
+    uint32_t rest = is_packed_matrix(&world) && world.offset == 0 ? sizeof(mat4) : 0;
     uint8_t *data = script->data;
     const uint8_t *neutral = data + step->fills[index].offset;
     smd_command *command = &script->commands.items[script->commands.count - 1];
@@ -350,7 +356,9 @@ static size_t repeat_draw(smd_recorder *r, const smd_step *step, const smd_sort_
             command = switch_mesh(r, command, object->mesh, offset);
         else
             break;
-        write_world(&world, object->world, memcpy(data + offset, neutral, size));
+        for (uint32_t at = rest; at < size; at += sizeof(vec4))
+            memcpy(data + offset + at, neutral + at, sizeof(vec4));
+        write_world(&world, object->world, data + offset);
     }
     script->data_size = offset;
     r->context->counters.draws += done;
