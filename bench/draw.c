@@ -163,9 +163,9 @@ static void record_by_hand(const bench *b)
     vk->CmdSetScissor(b->commands, 0, 1, &pass.renderArea);
     bound state = {0};
     for (const smd_object *object = b->objects; object < b->objects + DRAWS; object++, offset += stride) {
-        if (object->material != state.material)
+        if (!state.material || object->material != state.material)
             bind_material(b, &state, object->material);
-        if (object->mesh != state.mesh) {
+        if (!state.mesh || object->mesh != state.mesh) {
             vk->CmdBindVertexBuffers(b->commands, 0, 1,
                                      &((smd_vk_object *)object->mesh->streams[0]->native)->buffer,
                                      &(VkDeviceSize){0});

@@ -6,7 +6,7 @@
 enum { SMD_SHADOW_MAP_SIZE = 2048, SMD_MAX_CASCADES = 4 };
 
 /* With its defaults filled in, for a target of this size. */
-smd_camera smd_camera_complete(const smd_camera *camera, uint32_t width, uint32_t height);
+smd_camera smd_camera_complete(const smd_camera *given, uint32_t width, uint32_t height);
 void smd_camera_forward(const smd_camera *camera, float forward[3]);
 /* Sets u_view and its kin, and gives u_vp. Clip depth runs from -1 if signed, else from 0. */
 void smd_camera_feed(const smd_camera *camera, bool signed_depth, smd_params *builtins,

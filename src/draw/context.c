@@ -36,7 +36,7 @@ const char *smd_backend_name(smd_backend backend)
 
 smd_context *smd_context_create(const smd_context_desc *desc)
 {
-    smd_host host = {.allocator = desc->allocator, .log = desc->log, .log_user = desc->log_user};
+    smd_host host = smd_host_of(desc);
     if ((unsigned)desc->backend >= SMD_BACKEND_COUNT) {
         smd_fail(&host, "there is no back end %d", (int)desc->backend);
         return NULL;

@@ -154,9 +154,8 @@ static void point_at(const player *p, const smd_command *command, const smd_inpu
                                                       GL_UNSIGNED_INT};
     GLsizei stride = (GLsizei)command->pipeline->strides[feed->stream];
     bool is_meshes = feed->stream <= SMD_STREAM_INSTANCES;
-    /* GL takes the offset into a buffer as a pointer. */
-    const void *start = (const void *)(uintptr_t)(smd_stream_offset(p->script, command, feed->stream) +
-                                                  feed->offset); /* NOLINT(performance-no-int-to-ptr) */
+    uintptr_t offset = smd_stream_offset(p->script, command, feed->stream) + feed->offset;
+    const void *start = (const void *)offset; /* NOLINT(performance-no-int-to-ptr): GL takes it so */
     glBindBuffer(GL_ARRAY_BUFFER,
                  is_meshes ? smd_gl_name(command->mesh->streams[feed->stream]->native) : p->gl->data_buffer);
     if (input->scalar == SMAP_SCALAR_FLOAT)

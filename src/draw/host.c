@@ -7,13 +7,32 @@
 
 enum { MESSAGE_SIZE = 2048 };
 
+static void *allocate(void *user, size_t size)
+{
+    (void)user;
+    return malloc(size);
+}
+
+static void release(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
+smd_host smd_host_of(const smd_context_desc *desc)
+{
+    smap_allocator standard = {allocate, release, NULL};
+    return (smd_host){.allocator = desc->allocator.allocate ? desc->allocator : standard,
+                      .log = desc->log,
+                      .log_user = desc->log_user};
+}
+
 void *smd_alloc(smd_host *host, size_t count, size_t size)
 {
     void *memory = NULL;
     size_t bytes = count && size ? count * size : 1;
     if (size == 0 || count <= SIZE_MAX / size)
-        memory =
-            host->allocator.allocate ? host->allocator.allocate(host->allocator.user, bytes) : malloc(bytes);
+        memory = host->allocator.allocate(host->allocator.user, bytes);
     if (memory)
         return memset(memory, 0, bytes);
     host->out_of_memory = true;
@@ -29,9 +48,7 @@ void *smd_copy(smd_host *host, const void *data, size_t size)
 
 void smd_free(smd_host *host, const void *memory)
 {
-    if (!host->allocator.allocate)
-        free((void *)memory);
-    else if (memory && host->allocator.release)
+    if (memory && host->allocator.release)
         host->allocator.release(host->allocator.user, (void *)memory);
 }
 

@@ -6,7 +6,7 @@
 #include "shadermap/draw.h"
 
 #define SMD_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define SMD_PRINTF(format_at) __attribute__((format(printf, format_at, format_at + 1)))
+#define SMD_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* Maps content hashes to pointers. Empty when zeroed. */
 typedef struct smd_table {
@@ -25,6 +25,7 @@ typedef struct smd_host {
     bool out_of_memory; /* stays set until the next frame starts */
 } smd_host;
 
+smd_host smd_host_of(const smd_context_desc *desc);
 /* Zeroed. A failure is logged here. */
 void *smd_alloc(smd_host *host, size_t count, size_t size);
 void *smd_copy(smd_host *host, const void *data, size_t size);

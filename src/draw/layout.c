@@ -81,12 +81,8 @@ static smd_layout *intern(smd_context *context, smd_layout *layout)
 
 smd_layout *smd_layout_get(smd_context *context, const smap_resource *const declared[2])
 {
-    size_t member_count = 0;
-    uint32_t size = 1;
-    for (int i = 0; i < 2 && declared[i]; i++) {
-        member_count += declared[i]->member_count;
-        size = smd_max(size, declared[i]->size);
-    }
+    size_t member_count = (size_t)declared[0]->member_count + (declared[1] ? declared[1]->member_count : 0);
+    uint32_t size = smd_max(smd_max(declared[0]->size, declared[1] ? declared[1]->size : 0), 1);
     if (size > MAX_BLOCK_SIZE) {
         smd_fail(&context->host, "the block '%s' is too large", declared[0]->name);
         return NULL;

@@ -26,3 +26,18 @@ smd_function *smd_os_load_vulkan(void)
     return library ? (smd_function *)dlsym(library, "vkGetInstanceProcAddr") : NULL;
 }
 #endif
+
+#if defined(__GLIBC__) && defined(_GNU_SOURCE) && SMD_CHECKS_LEAKS
+#include <link.h>
+
+void smd_os_keep_drivers(void)
+{
+    struct link_map *library = NULL;
+    for (dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, &library); library; library = library->l_next)
+        dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+#else
+void smd_os_keep_drivers(void)
+{
+}
+#endif

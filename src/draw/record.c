@@ -1,201 +1,15 @@
 #include "draw/record.h"
 
-#include <cglm/mat4.h>
-
 #include "draw/bindings.h"
 #include "draw/mesh.h"
 #include "draw/pipeline.h"
 
-enum {
-    LIGHT_UNIFORMS = (1u << SMD_PER_DRAW_END) - (1u << SMD_U_ADD_COUNT),
-    LEAST_DATA = 1 << 16,
-    ROW_FLOATS = 12 /* of an instance's world matrix */
-};
-
-typedef struct light_group {
-    uint32_t count;
-    const smd_additive_light *lights[SMD_LIGHTS_PER_DRAW];
-} light_group;
-
-typedef struct draw {
-    smd_technique *technique;
-    smd_step *step;
-    const smd_item *item; /* the first of a batch */
-    const light_group *lights;
-} draw;
-
-/* ---- The frame's data ---- */
-
-static bool grow_data(smd_recorder *r, size_t needed)
-{
-    smd_device *device = r->context->device;
-    size_t capacity = r->script.data_capacity ? r->script.data_capacity : LEAST_DATA;
-    while (capacity < needed)
-        capacity *= 2;
-    if (needed <= INT32_MAX && device->ops->grow_data(device, &r->script, capacity))
-        return true;
-    r->context->host.out_of_memory = true;
-    return smd_report_once(&r->context->host, SMD_ERROR, "there is no memory for the frame's uniforms");
-}
-
-static inline size_t aligned(const smd_recorder *r, size_t size)
-{
-    size_t alignment = r->context->device->data_alignment;
-    return (size + alignment - 1) & ~(alignment - 1);
-}
-
-/* The data may move, so earlier pointers into it are void. */
-static inline uint8_t *take_data(smd_recorder *r, size_t size, uint32_t *offset)
-{
-    smd_script *script = &r->script;
-    size_t start = aligned(r, script->data_size);
-    if (start + size > script->data_capacity && !grow_data(r, start + size))
-        return NULL;
-    script->data_size = start + size;
-    *offset = (uint32_t)start;
-    return script->data + start;
-}
-
-static inline uint8_t *copy_block(smd_recorder *r, uint32_t from, uint32_t size, uint32_t *offset)
-{
-    uint8_t *block = take_data(r, size, offset);
-    return block ? memcpy(block, r->script.data + from, size) : NULL;
-}
-
-/* ---- Uniforms ---- */
-
-static bool fill_shared(smd_recorder *r, smd_layout *layout)
-{
-    if (layout->stamp == r->stamp)
-        return true;
-    uint8_t *block = take_data(r, layout->size, &layout->shared.offset);
-    if (!block)
-        return false;
-    memcpy(block, layout->defaults, layout->size);
-    smd_layout_write(layout, r->builtins, block);
-    uint32_t overridden = smd_layout_write(layout, r->context->globals, block);
-    overridden |= smd_layout_write(layout, r->camera_params, block);
-    layout->shared.open_mask = layout->per_draw_mask & ~overridden;
-    layout->stamp = r->stamp;
-    return true;
-}
-
-static bool fill_for_material(smd_recorder *r, smd_step *step, const smd_params *material)
-{
-    if (step->own_blocks == SMAP_NONE) {
-        step->own_blocks = 0;
-        for (uint32_t i = 0; i < step->program->block_count; i++) {
-            const smd_layout *layout = step->program->blocks[i].layout;
-            step->own_blocks |= (uint32_t)(smd_layout_is_set_by(layout, material->defaults) ||
-                                           smd_layout_is_set_by(layout, material))
-                                << i;
-        }
-    }
-    for (uint32_t i = 0; i < step->program->block_count; i++) {
-        smd_layout *layout = step->program->blocks[i].layout;
-        smd_fill *fill = &step->fills[i];
-        if (!fill_shared(r, layout))
-            return false;
-        *fill = layout->shared;
-        if (!(step->own_blocks >> i & 1))
-            continue;
-        uint8_t *block = copy_block(r, layout->shared.offset, layout->size, &fill->offset);
-        if (!block)
-            return false;
-        fill->open_mask &= ~smd_layout_write(layout, material->defaults, block);
-        fill->open_mask &= ~smd_layout_write(layout, material, block);
-    }
-    step->stamp = r->stamp;
-    step->bindings = SMAP_NONE;
-    return true;
-}
-
-static inline bool is_packed_matrix(const smd_member *member)
-{
-    return member->scalar == SMAP_SCALAR_FLOAT && member->rows * member->columns == 16 &&
-           member->row_step * member->column_step == sizeof(float) * sizeof(vec4);
-}
-
-/* Nearly every draw writes one, so it skips the general writer. */
-static inline void write_world(const smd_member *member, const float *world, uint8_t *block)
-{
-    if (!is_packed_matrix(member)) {
-        smd_member_write_floats(member, 0, world, 16, block);
-        return;
-    }
-    mat4 matrix;
-    memcpy(matrix, world, sizeof matrix);
-    if (member->row_step == sizeof(float))
-        glm_mat4_transpose(matrix);
-    memcpy(block + member->offset, matrix, sizeof matrix);
-}
-
-/* A bone is three float4s: the columns of its basis, with its translation in their w. */
-static void write_bones(const smd_member *member, const smd_object *object, uint8_t *block)
-{
-    for (uint32_t bone = 0; bone < smd_min(object->bone_count, member->element_count / 3); bone++) {
-        const float *m = object->bones + (size_t)bone * 16;
-        const float packed[] = {m[0], m[4], m[8], m[3], m[1], m[5], m[9], m[7], m[2], m[6], m[10], m[11]};
-        smd_member_write_floats(member, bone * 3, packed, SMD_COUNT(packed), block);
-    }
-}
-
-static void write_lights(const smd_layout *layout, uint32_t mask, const light_group *group, uint8_t *block)
-{
-    if (mask >> SMD_U_ADD_COUNT & 1)
-        smd_member_write_floats(layout->per_draw[SMD_U_ADD_COUNT], 0, &(float){(float)group->count}, 1,
-                                block);
-    for (uint32_t i = 0; i < group->count; i++) {
-        const smd_additive_light *light = group->lights[i];
-        const float *values[] = {light->position, light->color, light->falloff, light->axis};
-        for (smd_name name = SMD_U_ADD_POSITIONS; name < SMD_PER_DRAW_END; name++)
-            if (mask >> name & 1)
-                smd_member_write_floats(layout->per_draw[name], i, values[name - SMD_U_ADD_POSITIONS],
-                                        layout->per_draw[name]->columns, block);
-    }
-}
-
-/* A block is copied only if the object has something of its own for it. */
-static inline bool fill_for_object(smd_recorder *r, const draw *d, uint32_t supplies, smd_command *command)
-{
-    const smd_program *program = d->step->program;
-    const smd_object *object = &d->item->object;
-    if (!SMD_RESERVE(&r->context->host, r->script.offsets, SMD_MAX_BLOCKS))
-        return false;
-    command->offsets = (uint32_t)r->script.offsets.count;
-    uint32_t *offsets = r->script.offsets.items + command->offsets;
-    r->script.offsets.count += program->block_count;
-    for (uint32_t i = 0, count = program->block_count; i < count; i++) {
-        smd_fill fill = d->step->fills[i];
-        uint32_t mask = fill.open_mask & supplies;
-        offsets[i] = fill.offset;
-        if (!mask && !object->params)
-            continue;
-        const smd_layout *layout = program->blocks[i].layout;
-        if (!mask && !smd_layout_is_set_by(layout, object->params))
-            continue;
-        uint8_t *block = copy_block(r, fill.offset, layout->size, &offsets[i]);
-        if (!block)
-            return false;
-        if (mask >> SMD_U_WORLD & 1)
-            write_world(layout->per_draw[SMD_U_WORLD], object->world, block);
-        if (mask >> SMD_U_LIGHT_MAP_RECT & 1)
-            smd_member_write_floats(layout->per_draw[SMD_U_LIGHT_MAP_RECT], 0, object->light_map_scale_offset,
-                                    4, block);
-        if (mask >> SMD_U_BONES & 1)
-            write_bones(layout->per_draw[SMD_U_BONES], object, block);
-        if (mask & LIGHT_UNIFORMS && d->lights)
-            write_lights(layout, mask, d->lights, block);
-        if (object->params)
-            smd_layout_write(layout, object->params, block);
-    }
-    return true;
-}
+enum { ROW_FLOATS = 12 }; /* of an instance's world matrix */
 
 /* ---- Commands ---- */
 
 /* Returns where the bindings start in the script, or SMAP_NONE. */
-static uint32_t add_bindings(smd_recorder *r, const draw *d)
+static uint32_t add_bindings(smd_recorder *r, const smd_pending *d)
 {
     smd_script *script = &r->script;
     const smd_program *program = d->step->program;
@@ -220,7 +34,8 @@ static uint32_t add_bindings(smd_recorder *r, const draw *d)
 }
 
 /* The next command, with its pipeline and bindings. It counts once `commit` is called. */
-static inline smd_command *start_command(smd_recorder *r, const draw *d, const smd_vertex_layout *layout)
+static inline smd_command *start_command(smd_recorder *r, const smd_pending *d,
+                                         const smd_vertex_layout *layout)
 {
     smd_step *step = d->step;
     const smd_formats *formats = r->target ? r->target->formats : NULL;
@@ -229,7 +44,7 @@ static inline smd_command *start_command(smd_recorder *r, const draw *d, const s
         step->pipeline = smd_pipeline_get(r->context, step->program, &step->states, layout, formats);
     if (!step->pipeline || !step->pipeline->native ||
         !SMD_RESERVE(&r->context->host, r->script.commands, 1) ||
-        (step->stamp != r->stamp && !fill_for_material(r, step, d->technique->material->params)))
+        (step->stamp != r->stamp && !smd_uniforms_for_material(r, step, d->technique->material->params)))
         return NULL;
     if (!d->item->has_resources && step->bindings == SMAP_NONE)
         step->bindings = add_bindings(r, d);
@@ -257,7 +72,7 @@ static inline void commit(smd_recorder *r, const smd_command *command)
 static bool add_worlds(smd_recorder *r, smd_command *command, const smd_sort_key *const *items, size_t count)
 {
     size_t size = ROW_FLOATS * sizeof(float);
-    uint8_t *rows = take_data(r, command->instance_count * size, &command->worlds);
+    uint8_t *rows = smd_data_take(r, command->instance_count * size, &command->worlds);
     for (size_t i = 0; rows && i < command->instance_count; i++)
         memcpy(rows + i * size, smd_item_of(items[count > 1 ? i : 0])->object.world, size);
     return rows != NULL;
@@ -267,7 +82,7 @@ static bool add_numbers(smd_recorder *r, smd_command *command)
 {
     uint32_t count = smd_max(command->mesh->vertex_count, command->instance_count);
     if (count > r->number_count) {
-        uint8_t *numbers = take_data(r, count * sizeof(float), &r->numbers);
+        uint8_t *numbers = smd_data_take(r, count * sizeof(float), &r->numbers);
         if (!numbers)
             return false;
         for (uint32_t i = 0; i < count; i++)
@@ -332,42 +147,33 @@ static size_t repeat_draw(smd_recorder *r, const smd_step *step, const smd_sort_
 {
     smd_script *script = &r->script;
     smd_host *host = &r->context->host;
-    uint32_t index = repeatable_block(step), offset, done = 0;
+    uint32_t index = repeatable_block(step), done = 0;
     if (index == SMAP_NONE || !SMD_RESERVE(host, script->commands, count) ||
         !SMD_RESERVE(host, script->offsets, count * step->program->block_count))
         return 0;
-    const smd_layout *layout = step->program->blocks[index].layout;
-    uint32_t size = layout->size, stride = (uint32_t)aligned(r, size);
-    if (!take_data(r, count * stride, &offset))
-        return 0;
-
-    const smd_member world = *layout->per_draw[SMD_U_WORLD];
-    uint32_t rest = is_packed_matrix(&world) && world.offset == 0 ? sizeof(mat4) : 0;
-    uint8_t *data = script->data;
-    const uint8_t *neutral = data + step->fills[index].offset;
     smd_command *command = &script->commands.items[script->commands.count - 1];
+    uint32_t stride = (uint32_t)smd_data_align(r, step->program->blocks[index].size);
+    uint32_t offset = script->offsets.items[command->offsets + index];
     command->repeat_block = (uint16_t)index;
     command->repeat_stride = (uint16_t)stride;
-    for (; done < count; done++, offset += stride) {
-        const smd_object *object = &smd_item_of(items[done])->object;
-        if (object->mesh == command->mesh)
+    for (; done < count; done++) {
+        const smd_mesh *mesh = smd_item_of(items[done])->object.mesh;
+        offset += stride;
+        if (mesh == command->mesh)
             command->repeats++;
-        else if (object->mesh->layout == command->mesh->layout && object->mesh->indices.count)
-            command = switch_mesh(r, command, object->mesh, offset);
+        else if (mesh->layout == command->mesh->layout && mesh->indices.count)
+            command = switch_mesh(r, command, mesh, offset);
         else
             break;
-        for (uint32_t at = rest; at < size; at += sizeof(vec4))
-            memcpy(data + offset + at, neutral + at, sizeof(vec4));
-        write_world(&world, object->world, data + offset);
     }
-    script->data_size = offset;
+    smd_uniforms_repeat(r, step, index, items, done);
     r->context->counters.draws += done;
     r->context->counters.instances += done;
     return done;
 }
 
 /* Returns how many of the items it has dealt with. */
-static inline size_t record_draw(smd_recorder *r, const draw *d, const smd_sort_key *const *items,
+static inline size_t record_draw(smd_recorder *r, const smd_pending *d, const smd_sort_key *const *items,
                                  size_t count)
 {
     smd_counters *counters = &r->context->counters;
@@ -378,7 +184,7 @@ static inline size_t record_draw(smd_recorder *r, const draw *d, const smd_sort_
         return 1;
     }
     uint32_t streams = command->pipeline->stream_mask,
-             supplies = d->item->supplies | (d->lights ? LIGHT_UNIFORMS : 0);
+             supplies = d->item->supplies | (d->lights ? SMD_LIGHT_UNIFORMS : 0);
     bool is_instanced = streams >> SMD_STREAM_WORLDS & 1;
     size_t available = count;
     supplies &= ~((uint32_t)is_instanced << SMD_U_WORLD);
@@ -391,7 +197,7 @@ static inline size_t record_draw(smd_recorder *r, const draw *d, const smd_sort_
     bool needs_streams = streams & ~(1u << SMD_STREAM_VERTICES | 1u << SMD_STREAM_CONSTANTS) ||
                          command->pipeline->rotates_indices;
     if ((needs_streams && !add_streams(r, command, items, count)) ||
-        !fill_for_object(r, d, supplies, command)) {
+        !smd_uniforms_for_object(r, d, supplies, command)) {
         counters->skipped++;
     } else if (command->indices->count) {
         commit(r, command);
@@ -403,7 +209,8 @@ static inline size_t record_draw(smd_recorder *r, const draw *d, const smd_sort_
     return count;
 }
 
-static inline void record_batch(smd_recorder *r, draw d, const smd_sort_key *const *items, size_t count)
+static inline void record_batch(smd_recorder *r, smd_pending d, const smd_sort_key *const *items,
+                                size_t count)
 {
     for (size_t done = 0; done < count;) {
         d.item = smd_item_of(items[done]);
@@ -422,7 +229,7 @@ static bool reaches_any(const smd_additive_light *light, const smd_sort_key *con
 }
 
 /* ForwardAdd is drawn once for every four lights that reach the items. Other passes get the first four. */
-static void record_lit(smd_recorder *r, draw d, const smd_sort_key *const *items, size_t count)
+static void record_lit(smd_recorder *r, smd_pending d, const smd_sort_key *const *items, size_t count)
 {
     const smd_program *base = smd_step_program(d.technique, &d.technique->steps[d.technique->base_step]);
     bool adds = d.step->light_mode == SMD_MODE_ADD, skips_extra = base && base->takes_extra_lights;
@@ -430,7 +237,7 @@ static void record_lit(smd_recorder *r, draw d, const smd_sort_key *const *items
         r->context->counters.skipped += (uint32_t)count;
         return;
     }
-    light_group group = {0};
+    smd_light_group group = {0};
     d.lights = &group;
     for (size_t i = 0; i < r->lighting.additive.count && group.count < SMD_LIGHTS_PER_DRAW; i++) {
         const smd_additive_light *light = &r->lighting.additive.items[i];
@@ -450,18 +257,18 @@ bool smd_record_is_idle(const smd_recorder *r, smd_technique *technique, smd_ste
     if (step->light_mode != SMD_MODE_ADD || r->lighting.additive.count)
         return false;
     const smd_program *program = smd_step_program(technique, step);
-    return program && program->per_draw_mask & LIGHT_UNIFORMS;
+    return program && program->per_draw_mask & SMD_LIGHT_UNIFORMS;
 }
 
 void smd_record_step(smd_recorder *r, smd_technique *technique, smd_step *step,
                      const smd_sort_key *const *items, size_t count)
 {
     const smd_program *program = step->resolved ? step->program : smd_step_program(technique, step);
-    draw d = {.technique = technique, .step = step};
+    smd_pending d = {.technique = technique, .step = step};
     size_t lit_together = smd_item_of(items[0])->can_batch ? count : 1;
     if (!program)
         r->context->counters.skipped += (uint32_t)count;
-    else if (program->per_draw_mask & LIGHT_UNIFORMS && r->lighting.additive.count)
+    else if (program->per_draw_mask & SMD_LIGHT_UNIFORMS && r->lighting.additive.count)
         for (size_t at = 0; at < count; at += lit_together)
             record_lit(r, d, items + at, lit_together);
     else if (!smd_record_is_idle(r, technique, step))
@@ -476,12 +283,12 @@ void smd_record_dispatch(smd_recorder *r, const smd_dispatch *dispatch)
     smd_item item = {.has_resources = true, .object.params = dispatch->params};
     bool has_pass = false;
     for (uint32_t i = 0; technique && i < technique->step_count; i++) {
-        draw d = {technique, &technique->steps[i], &item, NULL};
+        smd_pending d = {technique, &technique->steps[i], &item, NULL};
         if (d.step->light_mode)
             continue;
         has_pass = true;
         smd_command *command = smd_step_program(technique, d.step) ? start_command(r, &d, NULL) : NULL;
-        if (!command || !fill_for_object(r, &d, 0, command)) {
+        if (!command || !smd_uniforms_for_object(r, &d, 0, command)) {
             counters->skipped++;
             continue;
         }

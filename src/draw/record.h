@@ -1,22 +1,7 @@
 /* Turns draws and dispatches into a script's commands, with their uniforms and bindings. */
 #pragma once
 
-#include "draw/lighting.h"
-#include "draw/list.h"
-
-typedef struct smd_recorder {
-    smd_context *context;
-    smd_script script;
-    smd_params *builtins;
-    smd_lighting lighting;
-
-    /* Of the segment that is being recorded. The stamp is new for each. */
-    uint64_t stamp;
-    const smd_target *target;
-    const smd_params *camera_params;
-
-    uint32_t numbers, number_count; /* 0, 1, 2... as floats in the data */
-} smd_recorder;
+#include "draw/uniforms.h"
 
 void smd_record_begin(smd_recorder *recorder);
 /* The built-in uniforms must stay as they are until the next segment. */

@@ -107,6 +107,7 @@ static bool create_instance(smd_vk *vk, bool debug)
     if (!vk->GetInstanceProcAddr)
         return smd_fail(vk->device.host, "the Vulkan loader is not installed");
     const char *layer = "VK_LAYER_KHRONOS_validation", *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    bool checks_synchronisation = debug && !SMD_CHECKS_LEAKS; /* that part of the layer leaks */
     VkValidationFeatureEnableEXT synchronisation =
         VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
@@ -116,7 +117,7 @@ static bool create_instance(smd_vk *vk, bool debug)
                                      .pEngineName = "shadermap-draw",
                                      .apiVersion = VK_API_VERSION_1_1};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                 .pNext = debug ? &features : NULL,
+                                 .pNext = checks_synchronisation ? &features : NULL,
                                  .pApplicationInfo = &application,
                                  .enabledLayerCount = debug,
                                  .ppEnabledLayerNames = &layer,
@@ -347,8 +348,10 @@ static void destroy(smd_device *device)
     if (vk->messenger)
         ((PFN_vkDestroyDebugUtilsMessengerEXT)vk->GetInstanceProcAddr(
             vk->instance, "vkDestroyDebugUtilsMessengerEXT"))(vk->instance, vk->messenger, NULL);
-    if (vk->headless && vk->DestroyInstance)
+    if (vk->headless && vk->DestroyInstance) {
+        smd_os_keep_drivers();
         vk->DestroyInstance(vk->instance, NULL);
+    }
     smd_free(device->host, vk->first_sets.items);
     smd_free(device->host, vk->sets.items);
     smd_free(device->host, vk);

@@ -13,13 +13,10 @@ from PIL import Image
 from conftest import EFFECTC, ROOT
 
 PROGRAMS = EFFECTC.parent / "examples"
-# Drivers keep memory until the process ends. tests/unit/test_draw.c counts the library's own.
-ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
 
 
 def run(*command):
-    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT,
-                          timeout=240).stdout
+    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True, timeout=240).stdout
 
 
 @contextlib.contextmanager
@@ -87,7 +84,7 @@ def test_the_window_shows_an_upright_picture_and_reloads(work):
     build("float4(1, 0, 0, 1)", "float4(0, 1, 0, 1)")
     with running("Xvfb", "-displayfd", 1, "-screen", 0, "640x480x24", "-nolisten", "tcp", "-fbdir", work.folder,
                  stdout=subprocess.PIPE, text=True) as server:
-        environment = {**ENVIRONMENT, "DISPLAY": f":{int(server.stdout.readline())}"}
+        environment = {**os.environ, "DISPLAY": f":{int(server.stdout.readline())}"}
         with running(PROGRAMS / "window", work.folder / "out.shadermap", "live", env=environment) as window:
             wait_for(window, (255, 0, 0), (0, 255, 0))
             build("float4(0, 0, 1, 1)", "float4(1, 1, 0, 1)")

@@ -15,7 +15,7 @@ static void check_name(smd_names *names, const char *text)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    smd_host host = {0};
+    smd_host host = smd_host_of(&(smd_context_desc){0});
     smd_names names = {0};
     char *text = smd_alloc(&host, size + 1, 1), *rest = memcpy(text, data, size);
     smd_names_init(&names, &host);

@@ -47,7 +47,7 @@ static void draw_to_default_framebuffer(EGLDisplay display, smd_backend backend,
                                     8,
                                     EGL_NONE};
     static scene s;
-    EGLConfig config;
+    EGLConfig config = NULL;
     EGLint count = 0;
     assert_true(eglBindAPI(backend == SMD_BACKEND_GL ? EGL_OPENGL_API : EGL_OPENGL_ES_API) &&
                 eglChooseConfig(display, wanted, &config, 1, &count) && count);
