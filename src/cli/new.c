@@ -13,7 +13,7 @@ static const struct {
      "  \"inputs\": [\"effects\", \"materials\"],\n"
      "  \"output\": \"build/shaders.shadermap\",\n"
      "  \"targets\": [\"spirv\", \"glsl\", \"essl\", \"msl\"],\n"
-     "  \"skipVariants\": [\"__USE_MESH_COLOR\"],\n"
+     "  \"skipVariants\": [\"_CLIPPING && _PREMULTIPLY_ALPHA\"],\n"
      "  \"budgets\": { \"variants\": 1000, \"archiveBytes\": \"1 MiB\" },\n"
      "  \"profiles\": {\n"
      "    \"desktop\": { \"targets\": [\"spirv\", \"glsl\"] },\n"

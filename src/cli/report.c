@@ -86,6 +86,15 @@ static bool is_archive(const char *path)
            !efc_ends_with_any_case(path, ".json");
 }
 
+/* A slip after -o must not cost a source or an archive. */
+static bool is_other_file(const char *path)
+{
+    efc_file_info info = efc_file_stat(path);
+    return !efc_ends_with_any_case(path, ".html") && !efc_ends_with_any_case(path, ".htm") &&
+           ((info.kind == EFC_FILE_REGULAR && info.size && !efc_starts_with(path, "/dev/")) ||
+            efc_ends_with_any_case(path, ".shadermap") || efc_is_input_name(path));
+}
+
 static int run(efc_args *args)
 {
     enum { MOST_JOBS = 1024 };
@@ -95,7 +104,7 @@ static int run(efc_args *args)
     if (!efc_request_from_args(args, &request) || !read_code_mask(args, &options.code_mask) ||
         !efc_args_number(args, "-j", 1, MOST_JOBS, &build_options.jobs))
         return EFC_EXIT_USAGE;
-    if (efc_ends_with_any_case(output_of(args), ".shadermap") || efc_is_input_name(output_of(args)))
+    if (is_other_file(output_of(args)))
         return efc_usage_error(args, "-o names the HTML page to write, and '%s' is not one", output_of(args));
     if (request.paths.count != 1 || !is_archive(request.paths.items[0]))
         return report_on_build(args, &request, build_options, options) ? EFC_EXIT_OK : EFC_EXIT_FAILED;

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/request.h"
 #include "effect/keywords.h"
+#include "effect/passes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,7 +12,8 @@ typedef struct query {
     efc_args *args;
     const char *effect; /* or NULL for all */
     const char *why;    /* keywords, or NULL */
-    cJSON *json;        /* the document being made, or NULL for text */
+    efc_sources *sources;
+    cJSON *json; /* the document being made, or NULL for text */
 } query;
 
 static bool is_wanted(const query *q, const smap_effect *effect)
@@ -65,8 +67,28 @@ static void add_counts(cJSON *object, const efc_pass *pass, const smap_pass *des
 
 /* ---- Text ---- */
 
-static void print_counts(efc_arena *arena, const efc_pass *pass, const smap_pass *description)
+static bool is_heeded(const query *q, const efc_pass *pass, const efc_member *member)
 {
+    bool heeded = false;
+    for (int stage = 0; stage < SMAP_STAGE_COUNT; stage++)
+        heeded |= member->entries[stage] != NULL;
+    for (size_t i = 0; i < member->defines.count && !heeded; i++)
+        heeded = efc_pass_mentions(pass, q->sources, member->defines.items[i].name);
+    return heeded;
+}
+
+/* A misspelt keyword multiplies the variants and changes none. */
+static bool is_idle(const query *q, const efc_pass *pass, const efc_axis *axis)
+{
+    for (size_t m = 0; m < axis->members.count; m++)
+        if (is_heeded(q, pass, &axis->members.items[m]))
+            return false;
+    return true;
+}
+
+static void print_counts(const query *q, const efc_pass *pass, const smap_pass *description)
+{
+    efc_arena *arena = &q->args->arena;
     uint64_t before = efc_diagram_count(&pass->diagram, 1);
     printf("%" PRIu64 " variant%s\n", description->variant_count, efc_plural(description->variant_count));
     for (uint32_t a = 0; a < description->axis_count; a++) {
@@ -74,7 +96,8 @@ static void print_counts(efc_arena *arena, const efc_pass *pass, const smap_pass
         printf("    %14s%-2u ", "x ", axis->keyword_count);
         for (uint32_t m = 0; m < axis->keyword_count; m++)
             printf(" %s", *axis->keywords[m] ? axis->keywords[m] : "__");
-        puts(pass->feature_axes >> a & 1 ? "  (shaderFeatures)" : "");
+        printf("%s%s\n", pass->feature_axes >> a & 1 ? "  (shaderFeatures)" : "",
+               is_idle(q, pass, &pass->axes.items[a]) ? "  (no shader mentions it)" : "");
     }
     if (pass->steps.count)
         printf("    %16" PRIu64 "  declared\n", before);
@@ -189,7 +212,7 @@ static uint64_t show_effect(const query *q, const efc_effect *effect)
         if (q->why)
             explain(q, &effect->passes[p], object);
         else if (!object)
-            print_counts(&q->args->arena, &effect->passes[p], &description->passes[p]);
+            print_counts(q, &effect->passes[p], &description->passes[p]);
     }
     return count;
 }
@@ -197,12 +220,15 @@ static uint64_t show_effect(const query *q, const efc_effect *effect)
 static bool show(query *q, const efc_catalog *catalog)
 {
     size_t effects = 0;
-    for (size_t e = 0; e < catalog->effects.count; e++)
+    const char **names = EFC_NEW(&q->args->arena, const char *, catalog->effects.count);
+    for (size_t e = 0; e < catalog->effects.count; e++) {
+        names[e] = catalog->effects.items[e].description.name;
         effects += is_wanted(q, &catalog->effects.items[e].description);
+    }
     if (!effects)
-        return q->args->diags.error_count
-                   ? false
-                   : efc_fail(&q->args->diags, NULL, "there is no effect \"%s\"", q->effect);
+        return !q->args->diags.error_count &&
+               efc_fail(&q->args->diags, NULL, "there is no effect \"%s\"%s", q->effect,
+                        efc_suggestion(&q->args->arena, q->effect, names, catalog->effects.count));
     if (!check_keywords(q, catalog))
         return false;
     if (efc_args_has(q->args, "--json")) {
@@ -241,7 +267,8 @@ static int run(efc_args *args)
         /* A project that is over its budget needs the counts most of all. */
         done &= show(&(query){.args = args,
                               .effect = efc_args_value(args, "--effect"),
-                              .why = efc_args_value(args, "--why")},
+                              .why = efc_args_value(args, "--why"),
+                              .sources = sources},
                      &catalog);
         efc_catalog_free(&catalog);
         efc_sources_free(sources);

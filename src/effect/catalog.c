@@ -3,6 +3,7 @@
 #include "effect/lists.h"
 #include "effect/materials.h"
 #include "effect/prune.h"
+#include "effect/skips.h"
 
 #include <inttypes.h>
 
@@ -64,7 +65,7 @@ static bool has_axis_for(const efc_catalog *catalog, const char *macro)
 }
 
 /* What only the whole catalog shows. */
-static void check_whole(const efc_catalog *catalog, const efc_project *project, efc_diags *diags)
+static void check_whole(efc_catalog *catalog, const efc_project *project, efc_diags *diags)
 {
     if (!catalog->effects.count) {
         efc_fail(diags, project->inputs.count == 1 ? project->inputs.items[0] : project->file,
@@ -76,6 +77,12 @@ static void check_whole(const efc_catalog *catalog, const efc_project *project, 
         if (!has_axis_for(catalog, macro.text))
             efc_report(diags, EFC_WARNING, macro.at, "no effect has an axis that defines \"%s\"", macro.text);
     }
+    for (size_t i = 0; i < project->skips.count && project->is_whole; i++)
+        efc_skip_check_shared(&(efc_reading){.arena = &catalog->arena, .diags = diags}, catalog,
+                              project->skips.items[i]);
+    if (!catalog->variant_count)
+        efc_report(diags, EFC_WARNING, (efc_location){.file = project->file},
+                   "every variant is pruned; 'effectc variants' shows the rules");
     if (!project->max_variants || catalog->variant_count <= project->max_variants)
         return;
     efc_report(diags, EFC_ERROR, project->max_variants_at,

@@ -2,6 +2,8 @@
 
 #include "base/listing.h"
 #include "base/path.h"
+#include "effect/hints.h"
+#include "hlsl/builtin.h"
 
 #define MATERIAL_EXTENSION ".mat"
 
@@ -111,10 +113,20 @@ static void search_folder(search *s, const char *folder)
     efc_arena_free(&scratch);
 }
 
+static bool is_stock_effect(efc_arena *arena, const char *given)
+{
+    return efc_is_builtin_path(given) && efc_ends_with_any_case(given, EFC_EFFECT_EXTENSION ">") &&
+           efc_builtin_find(efc_arena_copy(arena, given + 1, strlen(given) - 2)).data;
+}
+
 static void search_path(search *s, const char *given)
 {
     efc_arena *arena = s->reading->arena;
     efc_diags *diags = s->reading->diags;
+    if (is_stock_effect(arena, given)) {
+        add_file(s, efc_input_of(arena, efc_arena_strdup(arena, given)));
+        return;
+    }
     const char *path = efc_file_stat(given).kind == EFC_FILE_MISSING ? efc_path_join(arena, ".", given)
                                                                      : efc_path_join(arena, given, "");
     efc_path_match match = efc_path_find(arena, path, &path);
@@ -125,7 +137,8 @@ static void search_path(search *s, const char *given)
 
     if (match == EFC_PATH_MISSING || match == EFC_PATH_AMBIGUOUS) {
         efc_fail(diags, given, "there is no such file or folder%s",
-                 match == EFC_PATH_MISSING ? "" : ", and several differ from it only in letter case");
+                 match == EFC_PATH_MISSING ? efc_stock_hint(arena, given)
+                                           : ", and several differ from it only in letter case");
         EFC_ARENA_PUSH(arena, s->reading->missing, path);
     } else if (efc_file_stat(path).kind == EFC_FILE_FOLDER) {
         s->prefix = strlen(path_in(arena, path, ""));

@@ -2,17 +2,12 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
-
-const char *efc_suggestion(efc_arena *arena, const char *word, const char *const *candidates, size_t count)
-{
-    const char *nearest = efc_text_nearest(word, candidates, count);
-    return nearest ? efc_arena_printf(arena, "; did you mean \"%s\"?", nearest) : "";
-}
 
 bool efc_json_expected(efc_document *doc, const cJSON *node, const char *what)
 {
@@ -59,7 +54,7 @@ void efc_json_warn_unknown(efc_document *doc, const cJSON *member, const char *c
 {
     if (strcmp(member->string, "comment") != 0 && !efc_starts_with(member->string, "//"))
         efc_document_warn(doc, member, "unknown key \"%s\" is ignored%s", member->string,
-                          efc_suggestion(doc->reading->arena, member->string, keys, count));
+                          efc_key_hint(doc->reading->arena, member->string, keys, count));
 }
 
 static bool has_word(const char *words, const char *word)
@@ -235,12 +230,24 @@ static bool reject_name(efc_document *doc, const cJSON *node, const efc_name *na
     return false;
 }
 
+/* Unity's OneMinusSrcAlpha is our ONE_MINUS_SRC_ALPHA. */
+static bool is_spelling_of(const char *text, const char *name)
+{
+    for (;; text++, name++) {
+        name += *name == '_' && *text != '_';
+        if (tolower((unsigned char)*text) != tolower((unsigned char)*name))
+            return false;
+        if (!*text)
+            return true;
+    }
+}
+
 bool efc_json_enum(efc_document *doc, const cJSON *node, const efc_name *names, int *out)
 {
     if (!node)
         return false;
     for (const efc_name *name = names; name->name && cJSON_IsString(node); name++) {
-        if (strcasecmp(name->name, node->valuestring) == 0) {
+        if (is_spelling_of(node->valuestring, name->name)) {
             *out = name->value;
             return true;
         }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "effect/document.h"
+#include "effect/hints.h"
 
 /* Text from a file, with its place, for errors that show only later. */
 typedef struct efc_phrase {
@@ -53,8 +54,5 @@ const char *efc_json_key(efc_document *doc, const cJSON *member);
 bool efc_json_bool(efc_document *doc, const cJSON *node, bool *out);
 bool efc_json_float(efc_document *doc, const cJSON *node, float *out);
 bool efc_json_integer(efc_document *doc, const cJSON *node, int64_t least, int64_t most, int64_t *out);
-/* In any letter case. Of names with one value, errors list the first. */
+/* In any letter case, with or without underscores. Of names with one value, errors list the first. */
 bool efc_json_enum(efc_document *doc, const cJSON *node, const efc_name *names, int *out);
-
-/* "; did you mean "x"?" if a candidate is near to the word, else "". */
-const char *efc_suggestion(efc_arena *arena, const char *word, const char *const *candidates, size_t count);

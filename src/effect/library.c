@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* In by_alias, in place of an entry's index. */
+#define SHARED_ALIAS (EFC_ABSENT - 1)
+
 static efc_entry *entry_at(const efc_library *library, uint32_t index)
 {
     return index < library->entries.count ? library->entries.items[index] : NULL;
@@ -15,6 +18,11 @@ efc_entry *efc_library_find(const efc_library *library, const char *name)
     efc_hash key = efc_hash_string(name);
     efc_entry *entry = entry_at(library, efc_table_get(&library->by_name, key));
     return entry ? entry : entry_at(library, efc_table_get(&library->by_alias, key));
+}
+
+bool efc_library_is_shared(const efc_library *library, const char *name)
+{
+    return efc_table_get(&library->by_alias, efc_hash_string(name)) == SHARED_ALIAS;
 }
 
 const char *efc_library_suggestion(const efc_library *library, const char *name)
@@ -29,17 +37,44 @@ const char *efc_library_suggestion(const efc_library *library, const char *name)
 
 /* ---- Names: each function is about the last entry ---- */
 
+static void drop_alias(smap_effect *effect, const char *alias)
+{
+    const char **aliases = (const char **)effect->aliases;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < effect->alias_count; i++)
+        if (strcmp(aliases[i], alias) != 0)
+            aliases[kept++] = aliases[i];
+    effect->alias_count = kept;
+}
+
+/* The mini-game editor tells effects apart by uuid, and copies one with its "name" key. */
+static bool may_share(const efc_entry *a, const efc_entry *b, const char *name)
+{
+    return a->uuid && b->uuid && strcmp(a->uuid, name) != 0 && strcmp(b->uuid, name) != 0 &&
+           strcmp(a->effect.description.name, b->effect.description.name) != 0;
+}
+
 static bool claim_name(efc_library *library, efc_table *table, efc_phrase name)
 {
     uint32_t index = (uint32_t)library->entries.count - 1;
-    const efc_entry *owner = efc_library_find(library, name.text);
-    if (!owner || owner == library->entries.items[index]) {
-        efc_table_set(table, efc_hash_string(name.text), index);
-        return true;
+    efc_entry *entry = library->entries.items[index], *owner = efc_library_find(library, name.text);
+    efc_diags *diags = library->loading.reading.diags;
+    efc_hash key = efc_hash_string(name.text);
+    if (owner && owner != entry) {
+        if (!may_share(owner, entry, name.text)) {
+            efc_report(diags, EFC_ERROR, name.at, "two effects are named \"%s\"; the other is %s", name.text,
+                       owner->effect.file);
+            return false;
+        }
+        efc_report(diags, EFC_WARNING, name.at,
+                   "%s is named \"%s\" too, so that is no alias; use an effect's path or uuid",
+                   owner->effect.file, name.text);
+        drop_alias(&owner->effect.description, name.text);
+        efc_table_set(&library->by_alias, key, SHARED_ALIAS);
     }
-    efc_report(library->loading.reading.diags, EFC_ERROR, name.at,
-               "two effects are named \"%s\"; the other is %s", name.text, owner->effect.file);
-    return false;
+    if (table == &library->by_name || !efc_library_is_shared(library, name.text))
+        efc_table_set(table, key, index);
+    return true;
 }
 
 /* The uuid in the editor's ".meta" file. Other tools write such files too, so a foreign one is no error. */
@@ -61,15 +96,16 @@ static const char *read_uuid(efc_library *library, const char *effect_file)
     return uuid;
 }
 
-static bool claim_aliases(efc_library *library, efc_effect *effect, efc_phrase alias)
+static bool claim_aliases(efc_library *library, efc_entry *entry, efc_phrase label)
 {
-    efc_phrase names[] = {alias, {read_uuid(library, effect->file), {.file = effect->file}}};
+    efc_effect *effect = &entry->effect;
+    efc_phrase names[] = {label, {entry->uuid, {.file = effect->file}}};
     const char **aliases = EFC_NEW(library->loading.reading.arena, const char *, EFC_COUNT(names));
     bool sound = true;
     for (size_t i = 0; i < EFC_COUNT(names); i++) {
         if (!names[i].text)
             continue;
-        if (!efc_library_find(library, names[i].text))
+        if (!efc_library_find(library, names[i].text) && !efc_library_is_shared(library, names[i].text))
             aliases[effect->description.alias_count++] = names[i].text;
         sound &= claim_name(library, &library->by_alias, names[i]);
     }
@@ -115,6 +151,15 @@ static void warn_of_idle_switches(efc_reading *reading, const efc_effect *effect
     }
 }
 
+static void warn_of_idle_surface(efc_loading *loading, const efc_effect *effect)
+{
+    for (uint32_t p = 0; p < effect->description.pass_count; p++)
+        if (efc_pass_mentions(&effect->passes[p], loading->sources, "EFFECT_SURFACE"))
+            return;
+    efc_report(loading->reading.diags, EFC_WARNING, (efc_location){.file = effect->file},
+               "\"surface\" is ignored, since no shader of this effect has #include EFFECT_SURFACE");
+}
+
 static bool expand(efc_library *library, const efc_draft *draft, efc_entry *entry)
 {
     efc_arena *arena = library->loading.reading.arena;
@@ -136,6 +181,8 @@ static bool expand(efc_library *library, const efc_draft *draft, efc_entry *entr
                                  &entry->descriptions[p]);
     if (sound)
         warn_of_idle_switches(&library->loading.reading, effect);
+    if (sound && draft->surface)
+        warn_of_idle_surface(&library->loading, effect);
     return sound && read_presets(library, draft, effect);
 }
 
@@ -150,8 +197,10 @@ static void add_entry(efc_library *library, const efc_input *input, efc_document
     efc_draft draft;
     bool sound = efc_draft_read(&draft, doc, &library->templates);
     entry->effect.parameters = draft.parameters;
+    entry->label = draft.alias.text;
+    entry->uuid = read_uuid(library, input->path);
     sound &= claim_name(library, &library->by_name, (efc_phrase){input->name, {.file = input->path}});
-    sound &= claim_aliases(library, &entry->effect, draft.alias);
+    sound &= claim_aliases(library, entry, draft.alias);
     if (sound && draft.is_abstract)
         entry->state = EFC_ENTRY_ABSTRACT;
     else if (sound && expand(library, &draft, entry))

@@ -19,7 +19,8 @@ typedef struct efc_listing {
 
 typedef struct efc_entry {
     efc_entry_state state;
-    uint32_t root; /* as in efc_input */
+    uint32_t root;            /* as in efc_input */
+    const char *label, *uuid; /* its "name" key, and from its ".meta" file; or NULL */
     efc_effect effect;
     smap_pass *descriptions; /* the effect's, still writable */
     efc_listing *listings;   /* for each pass */
@@ -39,6 +40,8 @@ typedef struct efc_library {
 void efc_library_add(efc_library *library, const efc_input *inputs, size_t count);
 /* By name or alias; NULL if there is none. */
 efc_entry *efc_library_find(const efc_library *library, const char *name);
+/* Whether several effects have this "name" key, so that it finds none. */
+bool efc_library_is_shared(const efc_library *library, const char *name);
 /* The entry for a file or a built-in effect, which is loaded unless it has been. NULL after an error. */
 efc_entry *efc_library_require(efc_library *library, const char *path);
 /* As efc_suggestion, among the effects' names. */

@@ -6,6 +6,7 @@
 #include "effect/paths.h"
 #include "effect/settings.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 enum { FIRST_RENUMBERED_VERSION = 4 };
@@ -21,6 +22,17 @@ typedef struct loader {
 
 /* ---- Finding the effect ---- */
 
+/* Of copies that kept its "name" key, the framework's own is the one in the editor's folder. */
+static efc_entry *find_framework_effect(const efc_library *library, const char *label)
+{
+    for (size_t i = 0; i < library->entries.count; i++) {
+        efc_entry *entry = library->entries.items[i];
+        if (entry->label && strcmp(entry->label, label) == 0 && strstr(entry->effect.file, ".buildin/"))
+            return entry;
+    }
+    return efc_library_find(library, label);
+}
+
 static efc_entry *find_old_alias(const efc_library *library, const char *reference)
 {
     static const char *const aliases[][2] = {
@@ -30,7 +42,7 @@ static efc_entry *find_old_alias(const efc_library *library, const char *referen
     };
     for (size_t i = 0; i < EFC_COUNT(aliases); i++)
         if (strcasecmp(reference, aliases[i][0]) == 0)
-            return efc_library_find(library, aliases[i][1]);
+            return find_framework_effect(library, aliases[i][1]);
     return NULL;
 }
 
@@ -75,6 +87,16 @@ static efc_entry *require_file(loader *l, efc_document *doc, const cJSON *node)
     return path ? efc_library_require(l->library, path) : NULL;
 }
 
+/* Such as c7fb21R-abb109E-a8e91bS-54b4baR. */
+static bool is_framework_uuid(const char *text)
+{
+    static const char shape[] = "......R-......E-......S-......R";
+    for (size_t i = 0; i < sizeof shape; i++)
+        if (shape[i] == '.' ? !isxdigit((unsigned char)text[i]) : text[i] != shape[i])
+            return false;
+    return true;
+}
+
 static efc_entry *search_effect(loader *l, efc_document *doc, const cJSON *node)
 {
     const char *reference = efc_json_written_path(doc, node), *path;
@@ -92,12 +114,17 @@ static efc_entry *search_effect(loader *l, efc_document *doc, const cJSON *node)
     entry = entry ? entry : find_old_alias(l->library, reference);
     if (entry)
         return entry;
-    /* The oldest projects have no copy of the framework's effects, and the rest of them should build. */
-    if (efc_starts_with(reference, "@system/")) {
-        efc_document_warn(doc, node,
-                          "this material is skipped: \"%s\" is the mini-game framework's own effect, which "
-                          "is not among the inputs",
-                          reference);
+    if (efc_library_is_shared(l->library, reference)) {
+        efc_document_error(doc, node, "several effects are named \"%s\"; give one's path or uuid", reference);
+        return NULL;
+    }
+    /* The oldest projects have no copy of the framework's effects, and the editor keeps the materials of
+     * a deleted one. The rest of such a project should build. */
+    bool is_uuid = is_framework_uuid(reference);
+    if (is_uuid || efc_starts_with(reference, "@system/")) {
+        efc_document_warn(doc, node, "this material is skipped: \"%s\" is %s not among the inputs", reference,
+                          is_uuid ? "the uuid of an effect that is"
+                                  : "the mini-game framework's own effect, which is");
         return NULL;
     }
     if ((path = find_upwards(l->arena, doc->file,
@@ -107,9 +134,11 @@ static efc_entry *search_effect(loader *l, efc_document *doc, const cJSON *node)
     if (entry && !strstr(entry->effect.description.name, name))
         efc_document_warn(doc, node, "\"%s\" has the wrong letter case; using \"%s\"", reference,
                           entry->effect.description.name);
-    if (!entry && !doc->failed)
+    if (!entry && !doc->failed) {
+        const char *stock = efc_stock_hint(l->arena, name);
         efc_document_error(doc, node, "the effect \"%s\" is not among the inputs%s", reference,
-                           efc_library_suggestion(l->library, name));
+                           *stock ? stock : efc_library_suggestion(l->library, name));
+    }
     return entry;
 }
 

@@ -2,7 +2,8 @@
 
 #include "effect/states.h"
 
-enum { LARGEST_TYPE = 16 };
+/* A type's value is its count of numbers, with this bit if a type before it has that count too. */
+enum { LARGEST_TYPE = 16, SECOND_OF_SIZE = 32 };
 
 static efc_hash name_key(const char *name, bool is_texture)
 {
@@ -33,8 +34,8 @@ static void read_property(efc_document *doc, const cJSON *entry, const char *nam
         {"Vector4", 4},
         {"Matrix3x3", 9},
         {"Matrix4x4", LARGEST_TYPE},
-        {"Int", 1},
-        {"Color", 4},
+        {"Int", 1 | SECOND_OF_SIZE},
+        {"Color", 4 | SECOND_OF_SIZE},
         {"Float2", 2},
         {"Float3", 3},
         {"Float4", 4},
@@ -46,7 +47,12 @@ static void read_property(efc_document *doc, const cJSON *entry, const char *nam
     const cJSON *type =
         efc_json_first(initial) ? efc_json_get(entry, "type") : efc_json_require(doc, entry, "type");
     int size = LARGEST_TYPE;
+    if (type && cJSON_IsString(type) && efc_starts_with(type->valuestring, "Texture")) {
+        efc_document_error(doc, type, "\"%s\" is a texture; list it under \"textures\"", name);
+        return;
+    }
     efc_json_enum(doc, type, types, &size);
+    size &= ~SECOND_OF_SIZE;
     float *values = EFC_NEW(arena, float, (size_t)size);
     uint32_t given = efc_json_floats(doc, initial, values, (uint32_t)size);
     if (type && given && given < (uint32_t)size && !doc->failed)

@@ -53,7 +53,9 @@ static const char *find(efc_document *doc, const cJSON *node, const char *path)
                            "cannot find \"%s\", and several files differ from it only in letter case", path);
         return NULL;
     default:
-        efc_document_error(doc, node, "cannot find \"%s\"", path);
+        efc_document_error(doc, node, "cannot find \"%s\"%s", path,
+                           strchr(path, '*') ? "; patterns are not expanded, so name a file or a folder"
+                                             : efc_stock_hint(doc->reading->arena, path));
         EFC_ARENA_PUSH(doc->reading->arena, doc->reading->missing, path);
         return NULL;
     }
@@ -95,7 +97,7 @@ static const char *find_source(efc_document *doc, const cJSON *node, const char 
 
     name = without_parent_steps(arena, name);
     if (!efc_builtin_find(name).data) {
-        efc_document_error(doc, node, "there is no built-in file %s", written);
+        efc_document_error(doc, node, "there is no built-in file %s%s", written, efc_stock_hint(arena, name));
         return NULL;
     }
     bool inside = efc_starts_with(name, builtin_folder);

@@ -251,6 +251,18 @@ static const char *find_project_file(efc_arena *arena, const char *given)
     return efc_arena_printf(arena, "%s%s", efc_is_builtin_path(given) ? "./" : "", given);
 }
 
+/* Whoever names a project's folder may expect its settings to apply. */
+static void note_unread_projects(efc_project *project, const efc_strings *paths, efc_diags *diags)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *file = efc_path_join(&project->arena, paths->items[i], EFC_PROJECT_FILE);
+        if (efc_file_stat(file).kind == EFC_FILE_REGULAR)
+            efc_report(diags, EFC_NOTE, (efc_location){.file = file},
+                       "this project file is not read; to build the project, give '--project %s' and no path",
+                       paths->items[i]);
+    }
+}
+
 bool efc_project_load(efc_project *project, const efc_request *request, efc_diags *diags)
 {
     *project = (efc_project){.folder = ".",
@@ -270,6 +282,8 @@ bool efc_project_load(efc_project *project, const efc_request *request, efc_diag
     } else if (request->profile) {
         sound = efc_fail(diags, NULL, "--profile needs a project, and there is no " EFC_PROJECT_FILE " here");
     }
+    if (!project->file)
+        note_unread_projects(project, &request->paths, diags);
 
     if (request->output)
         project->output = efc_arena_strdup(arena, request->output);

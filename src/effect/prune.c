@@ -2,8 +2,8 @@
 
 #include "effect/macros.h"
 #include "effect/settings.h"
+#include "effect/skips.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 typedef struct pruning {
@@ -64,56 +64,21 @@ static void apply_limit(pruning *p, const efc_limit *limit)
 
 /* ---- skipVariants ---- */
 
-/* The next identifier of a condition; empty after the last. */
-static efc_str next_identifier(const char **text)
-{
-    while (**text) {
-        efc_str word = {*text, efc_identifier_length(*text)};
-        *text += word.size;
-        if (word.size)
-            return word;
-        bool is_number = isdigit((unsigned char)*(*text)++);
-        while (is_number && isalnum((unsigned char)**text))
-            ++*text;
-    }
-    return (efc_str){0};
-}
-
-static bool concerns(const efc_pass *pass, const char *condition)
-{
-    for (efc_str word; (word = next_identifier(&condition)).size;)
-        if (efc_macro_axis(pass, word.data) != EFC_ABSENT)
-            return true;
-    return false;
-}
-
-/* A misspelt keyword would quietly count as 0. */
-static void warn_of_slips(pruning *p, efc_phrase condition)
-{
-    const efc_effect *effect = &p->entry->effect;
-    const char *rest = condition.text;
-    for (efc_str word; (word = next_identifier(&rest)).size;) {
-        bool known = efc_str_is(word, "defined") || efc_str_is(word, "true") || efc_str_is(word, "false");
-        for (uint32_t i = 0; i < effect->description.pass_count; i++)
-            known |= efc_macro_axis(&effect->passes[i], word.data) != EFC_ABSENT;
-        const char *name = known ? NULL : efc_arena_copy(p->arena, word.data, word.size);
-        if (!name || efc_defines_find(&p->pass->defines, name))
-            continue;
-        const char *suggestion = efc_keyword_suggestion(p->arena, p->pass, 1, name);
-        if (*suggestion)
-            efc_report(p->diags, EFC_WARNING, condition.at, "\"%s\" is not a keyword, so it counts as 0%s",
-                       name, suggestion);
-    }
-}
-
 static void apply_skip(pruning *p, efc_phrase condition)
 {
     efc_pass *pass = p->pass;
     efc_ref holds = 0;
-    p->failed |= !efc_condition_solve(
-        p->loading->sources, &(efc_condition){condition.text, condition.at, &pass->defines, &pass->axes},
-        &pass->diagram, pass->built, &holds, p->diags);
+    p->failed |= !efc_skip_solve(p->loading, pass, condition, &holds);
     keep(p, efc_diagram_select(&pass->diagram, holds, 0, 1), "skipVariants", condition);
+}
+
+static void apply_own_skip(pruning *p, efc_phrase condition)
+{
+    bool had_variants = p->pass->built != 0;
+    apply_skip(p, condition);
+    if (!p->failed)
+        efc_skip_check(&p->loading->reading, &p->entry->effect, p->pass, condition,
+                       had_variants && !p->pass->built);
 }
 
 /* ---- Lists ---- */
@@ -197,12 +162,10 @@ static void apply_conditions(pruning *p)
         apply_limit(p, &project->limits.items[i]);
     /* "QUALITY < 1" would otherwise remove all of a pass that has no QUALITY. */
     for (size_t i = 0; i < project->skips.count && !p->failed; i++)
-        if (concerns(p->pass, project->skips.items[i].text))
+        if (efc_skip_concerns(p->pass, project->skips.items[i].text))
             apply_skip(p, project->skips.items[i]);
-    for (size_t i = 0; i < p->pass->skips.count && !p->failed; i++) {
-        warn_of_slips(p, p->pass->skips.items[i]);
-        apply_skip(p, p->pass->skips.items[i]);
-    }
+    for (size_t i = 0; i < p->pass->skips.count && !p->failed; i++)
+        apply_own_skip(p, p->pass->skips.items[i]);
 }
 
 static void prune_pass(pruning *p, uint32_t number, bool *drawable)

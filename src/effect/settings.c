@@ -48,11 +48,12 @@ static smap_property read_property(reader *r, const cJSON *member)
     smap_property property = declared ? *declared : (smap_property){.name = efc_json_key(r->doc, member)};
     if (!declared) {
         property.value_count = cJSON_IsArray(member) ? (uint32_t)cJSON_GetArraySize(member) : 1;
-        if (efc_parameters_texture(&r->effect->parameters, member->string))
+        if (efc_parameters_texture(&r->effect->parameters, member->string)) {
             efc_document_error(r->doc, member, "\"%s\" is a texture; set it under \"textures\"",
                                member->string);
-        else
-            warn_if_unused(r, member);
+            return (smap_property){0};
+        }
+        warn_if_unused(r, member);
     }
     float *values = EFC_NEW(r->arena, float, property.value_count);
     if (declared)

@@ -59,7 +59,11 @@ static const enumeration blend_ops = {
 };
 
 static const enumeration cull_modes = {
-    (const efc_name[]){{"NONE", SMAP_CULL_NONE}, {"FRONT", SMAP_CULL_FRONT}, {"BACK", SMAP_CULL_BACK}, {0}},
+    (const efc_name[]){{"NONE", SMAP_CULL_NONE},
+                       {"OFF", SMAP_CULL_NONE},
+                       {"FRONT", SMAP_CULL_FRONT},
+                       {"BACK", SMAP_CULL_BACK},
+                       {0}},
     "- NONE FRONT BACK",
     "NONE FRONT BACK",
 };

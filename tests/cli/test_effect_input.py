@@ -153,3 +153,27 @@ def test_bad_inputs(work):
     assert "there is no effect to build" in refusal(work, ".")
     assert refusal(work, "gone.effect").startswith("gone.effect: error: there is no such file")
     assert "an input is an .effect" in refusal(work, work.write("s.hlsl", PS).name)
+
+
+@pytest.mark.parametrize("keys, ending", [
+    ({"fs": "a"}, 'did you mean "ps"?'),
+    ({"keywords": []}, 'did you mean "multiCompile"?'),
+    ({"renderStates": {"ZWrite": False}}, 'did you mean "depthWrite"?'),
+    ({"gs": "a"}, "the keys here are lightMode, vs, ps, cs,"),
+])
+def test_an_unknown_key_always_leads_to_a_known_one(work, keys, ending):
+    work.effect("e", PS, **keys)
+    assert f"is ignored; {ending}" in work.run("variants", ".").stderr
+
+
+def test_enums_as_unity_spells_them(work):
+    work.effect("e", PS, renderStates={"blendDst": "ONE_MINUS_SRC_ALPHA", "cullFace": "NONE"})
+    clean = archive(work, ".")
+    work.effect("e", PS, renderStates={"blendDst": "OneMinusSrcAlpha", "cullFace": "Off"})
+    assert archive(work, ".") == clean
+
+
+@pytest.mark.parametrize("kind, message", [("Range", "Matrix4x4, Int, Color, not"), ("Texture2D", 'under "textures"')])
+def test_a_wrong_property_type(work, kind, message):
+    work.effect("e", PS, effect={"shaderProperties": [{"key": "_A", "type": kind}]})
+    assert message in refusal(work, ".")

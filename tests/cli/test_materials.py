@@ -197,3 +197,42 @@ def test_errors_among_many_files_come_in_order(work):
         work.write(f"m{i:03}.mat", "{,}" if i % 100 == 7 else {"effect": "e", "renderQueue": "x" if i == 300 else i})
     said = work.run("variants", ".", status=1).stderr
     assert re.findall(r"^m(\d+)\.mat", said, re.M) == ["007", "107", "207", "300", "307", "407", "507"]
+
+
+UUIDS = ["c7fb21R-abb109E-a8e91bS-54b4baR", "f75b6eR-26db4aE-74d251S-b121f3R", "d08196R-9a6914E-21f968S-ef5e28R"]
+
+
+def write_copies(work, paths, name):
+    for path, uuid in zip(paths, UUIDS):
+        work.effect(path, PS, effect={"name": name})
+        work.write(f"{path}.effect.meta", {"uuid": uuid})
+
+
+def test_the_editor_s_copies_may_share_a_name_that_no_material_uses(work):
+    name = "System::Effect::BlinnPhong"
+    write_copies(work, ["+early", ".buildin/own", "late"], name)
+    work.write("a.mat", {"effect": UUIDS[2]})
+    work.write("b.mat", {"effect": "@system/blinnPhongNew"})
+    found = inspect(work, ".")
+    assert [effect["aliases"] for effect in found["effects"]] == [[uuid] for uuid in UUIDS]
+    assert [material["effect"] for material in found["materials"]] == ["late", ".buildin/own"]
+    work.write("c.mat", {"effect": name})
+    assert "several effects are named" in refusal(work, ".")
+
+
+@pytest.mark.parametrize("copy", ["water copy", "water2"])
+def test_a_file_s_name_beats_a_copy_s_name_key(work, copy):
+    write_copies(work, ["water", copy], "water")
+    work.write("m.mat", {"effect": "water"})
+    found = inspect(work, ".")
+    assert [effect["aliases"] for effect in found["effects"]] == [[UUIDS[0]], [UUIDS[1]]]
+    assert found["materials"][0]["effect"] == "water"
+    work.write(f"{copy}.effect.meta", {"uuid": UUIDS[0]})
+    assert f'two effects are named "{UUIDS[0]}"' in refusal(work, ".")
+
+
+def test_a_material_of_an_absent_uuid_is_skipped(work):
+    write_effect(work)
+    work.write("m.mat", {"effect": UUIDS[0]})
+    assert "m.mat:2:3: warning: this material is skipped" in work.run("variants", ".").stderr
+    assert variants(work, ".")["materials"] == 0

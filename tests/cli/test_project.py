@@ -120,3 +120,9 @@ def test_usage_errors(work):
     assert "-D takes" in work.run("variants", ".", "-D", "=1", status=2).stderr
     assert "--profile needs a project" in refusal(work, ".", "--profile", "mobile")
     assert "missing.json: error: cannot read it" in refusal(work, "--project", "missing.json")
+
+
+def test_a_project_that_is_named_as_a_folder_gets_a_note(work):
+    work.run("new", "game")
+    assert "give '--project game'" in work.run("variants", "game").stderr
+    assert work.run("variants", "--project", "game").stderr == ""

@@ -129,3 +129,10 @@ def test_the_page_in_chromium(work, tmp_path):
     assert (seen["matches"], seen["marked"]) == ("1 of 5 programs match.", "3333.")
     assert seen["tint"] == dump(work, "TINT", "glsl").removesuffix("\n")
     assert "OpEntryPoint Fragment" in seen["spirv"]
+
+
+def test_the_page_replaces_no_source(work):
+    shader = "float4 Main() : SV_Target { return 1; }"
+    work.effect("e", shader)
+    work.run("report", ".", "-o", "e.ps.hlsl", status=2)
+    assert (work.folder / "e.ps.hlsl").read_text() == shader

@@ -77,3 +77,18 @@ def test_a_fault_in_a_template_is_reported_once_at_its_own_line(work):
     for name in "ab":
         work.write(f"{name}.effect", {"extends": "base.effect"})
     assert refusal(work, ".").startswith('base.effect:2:8: error: cannot find "gone.hlsl"')
+
+
+def test_a_stock_effect_is_an_input_and_near_misses_lead_to_it(work):
+    assert [effect["name"] for effect in variants(work, "<Unlit.effect>")["effects"]] == ["Unlit"]
+    hint = 'the stock effect is "<Unlit.effect>"'
+    assert hint in refusal(work, "Unlit")
+    for near in ("Unlit", "<Unlit>", "Unlit.effect"):
+        work.write("e.effect", {"extends": near})
+        work.write("m.mat", {"effect": near})
+        assert hint in refusal(work, "e.effect") and hint in refusal(work, "m.mat")
+
+
+def test_a_surface_that_nothing_includes_is_a_warning(work):
+    work.effect("e", "", effect={"surface": "e.ps.hlsl"})
+    assert '"surface" is ignored' in work.run("variants", ".").stderr

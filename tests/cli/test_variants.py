@@ -220,3 +220,32 @@ def test_bad_axes_are_refused_at_their_line(work, keys, message):
     work.effect("e", PS, **keys)
     error = refusal(work, ".")
     assert re.match(r"e\.effect:\d+:\d+: error: ", error) and message in error
+
+
+def test_conditions_tell_tokens_apart(work):
+    axes = [{"name": "FILTER", "values": ["Box", "Tent", 0]}, ["__", "A"]]
+    work.effect("e", PS, multiCompile=axes, skipVariants=["FILTER == Box", "A && FILTER != Tent"])
+    assert work.run("variants", ".").stderr == ""
+    assert built_sets(work, ".") == {"FILTER=Tent", "A,FILTER=Tent", "FILTER=0"}
+
+
+def test_an_unknown_name_that_empties_a_pass_is_a_warning(work):
+    work.effect("other", PS)
+    work.effect("e", PS, multiCompile=switches("A"), skipVariants=["!SKINNED"])
+    assert '"SKINNED" is not a keyword, so it counts as 0, and the pass has no' in work.run("variants", ".").stderr
+    work.effect("e", PS, multiCompile=switches("A"), skipVariants=["!defined(SKINNED)"])
+    assert work.run("variants", ".").stderr == ""
+    assert "warning: every variant is pruned" in work.run("variants", "e.effect").stderr
+
+
+def test_slips_in_the_project_s_conditions(work):
+    work.effect("e", PS, multiCompile=[["__", "SKINNED"], ["Q=0", "Q=1"]])
+    work.write("effectc.json", {"skipVariants": ["SKINED", "SOMETHING_ELSE"]})
+    assert re.findall(r'warning: "(\w+)".*mean "(\w+)"', work.run("variants").stderr) == [("SKINED", "SKINNED")]
+    work.write("effectc.json", {"skipVariants": ["Q=1"]})
+    assert "compares with ==" in work.run("variants", status=1).stderr
+
+
+def test_an_axis_that_no_shader_mentions_is_marked(work):
+    work.effect("e", "#ifdef RIM\n#endif\n" + PS, multiCompile=switches("RIM", "RIMM"))
+    assert re.findall(r"(\w+)  \(no shader mentions it\)", work.run("variants", ".").stdout) == ["RIMM"]
