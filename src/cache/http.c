@@ -12,6 +12,8 @@
 enum { EARNED_BY_ANSWER_US = 10000 };
 /* Over HTTP/2 all the transfers run at once. Otherwise they queue for the connections. */
 enum { TRANSFERS = 64, CONNECTIONS = 16, MOST_REDIRECTS = 5, MOST_UNFINISHED_BYTES = 128 << 20 };
+/* libcurl 7.88 can leave a queued transfer with no socket or timer that would end the wait. */
+enum { LONGEST_WAIT_MS = 5 };
 
 // clang-format off
 #define CURL_FUNCTIONS(X) \
@@ -294,7 +296,7 @@ static void exchange(progress *run)
     efc_http *http = run->http;
     uint64_t began = efc_now_us();
     int running;
-    CURLMcode code = http->curl.multi_poll(http->multi, NULL, 0, (int)(http->patience_us / 1000) + 1, NULL);
+    CURLMcode code = http->curl.multi_poll(http->multi, NULL, 0, LONGEST_WAIT_MS, NULL);
     if (code == CURLM_OK)
         code = http->curl.multi_perform(http->multi, &running);
     http->patience_us -= (int64_t)(efc_now_us() - began);
