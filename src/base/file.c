@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -156,21 +155,4 @@ int efc_folder_make(const char *path)
         error = efc_folder_make(parent);
     efc_arena_free(&scratch);
     return error ? error : make_one_folder(path);
-}
-
-int efc_folder_list(efc_arena *arena, const char *path, efc_strings *names)
-{
-    DIR *folder = opendir(path);
-    if (!folder)
-        return errno;
-    size_t first = names->count;
-    const struct dirent *entry;
-    while (errno = 0, (entry = readdir(folder)) != NULL)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            EFC_ARENA_PUSH(arena, *names, efc_arena_strdup(arena, entry->d_name));
-    int error = errno;
-    closedir(folder);
-    if (names->count > first)
-        efc_sort(names->items + first, names->count - first, sizeof *names->items, efc_compare_strings);
-    return error;
 }

@@ -29,7 +29,5 @@ int efc_file_update(const char *path, efc_str content);
 int efc_file_remove(const char *path);
 /* Makes the folder and its parents. */
 int efc_folder_make(const char *path);
-/* Appends the names in a folder, in order of their bytes. Both they and the list are in `arena`. */
-int efc_folder_list(efc_arena *arena, const char *path, efc_strings *names);
 /* Writes all of `content` to a descriptor. */
 int efc_fd_write(int fd, efc_str content);

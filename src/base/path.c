@@ -1,6 +1,6 @@
 #include "base/path.h"
 
-#include "base/file.h"
+#include "base/listing.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -80,12 +80,12 @@ static efc_strings spellings(efc_arena *arena, const char *path)
     else
         folders = spellings(arena, folder);
     for (size_t i = 0; i < folders.count; i++) {
-        efc_strings names = {0};
-        EFC_ARENA_PUSH(arena, names, "..");
-        efc_folder_list(arena, folders.items[i], &names);
+        efc_folder_entries names = {0};
+        efc_folder_read(arena, folders.items[i], &names);
+        EFC_ARENA_PUSH(arena, names, (efc_folder_entry){"..", EFC_FILE_FOLDER});
         for (size_t n = 0; n < names.count; n++)
-            if (strcasecmp(names.items[n], name) == 0)
-                EFC_ARENA_PUSH(arena, found, efc_path_join(arena, folders.items[i], names.items[n]));
+            if (strcasecmp(names.items[n].name, name) == 0)
+                EFC_ARENA_PUSH(arena, found, efc_path_join(arena, folders.items[i], names.items[n].name));
     }
     return found;
 }

@@ -2,7 +2,7 @@
  * last build began, so it does not matter how an editor saves or when. */
 #include "build/watch_list.h"
 
-#include "base/file.h"
+#include "base/listing.h"
 #include "base/path.h"
 #include "base/watcher.h"
 
@@ -39,12 +39,12 @@ static bool is_noise(const char *name)
 /* A folder's state is the names in it, so replacing an output there changes nothing. */
 static efc_hash folder_state(efc_arena *scratch, const char *path)
 {
-    efc_strings names = {0};
+    efc_folder_entries names = {0};
     efc_buf listing = {0};
-    efc_write_u32(&listing, (uint32_t)efc_folder_list(scratch, path, &names));
+    efc_write_u32(&listing, (uint32_t)efc_folder_read(scratch, path, &names));
     for (size_t i = 0; i < names.count; i++)
-        if (!is_noise(names.items[i]))
-            efc_write_string(&listing, names.items[i]);
+        if (!is_noise(names.items[i].name))
+            efc_write_string(&listing, names.items[i].name);
     efc_hash state = efc_hash_of(efc_buf_str(&listing));
     efc_buf_free(&listing);
     return state;

@@ -3,7 +3,7 @@
  * an atomic append, so the total needs no lock and has no format to damage. A trim corrects it. */
 #include "cache/store.h"
 
-#include "base/file.h"
+#include "base/listing.h"
 #include "base/path.h"
 #include "base/shared_file.h"
 #include "cache/entry.h"
@@ -116,12 +116,12 @@ static void survey_shelf(survey *found, const char *folder, char digit)
 {
     const char *shelf = efc_arena_printf(&found->arena, SHELF, folder, digit);
     efc_arena scratch = {0};
-    efc_strings names = {0};
-    note_error(found, efc_folder_list(&scratch, shelf, &names));
+    efc_folder_entries names = {0};
+    note_error(found, efc_folder_read(&scratch, shelf, &names));
     for (size_t i = 0; i < names.count; i++) {
-        if (!is_entry_name(names.items[i], digit))
+        if (!is_entry_name(names.items[i].name, digit))
             continue;
-        const char *path = efc_arena_printf(&found->arena, "%s/%s", shelf, names.items[i]);
+        const char *path = efc_arena_printf(&found->arena, "%s/%s", shelf, names.items[i].name);
         efc_file_info info = efc_file_stat(path);
         if (info.kind != EFC_FILE_REGULAR)
             continue;

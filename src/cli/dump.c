@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "pack/unpack.h"
+#include "inspect/find.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,25 +49,6 @@ static const smap_pass *find_pass(const smap_effect *effect, const char *name)
     return NULL;
 }
 
-/* Lookups ignore these, as an engine needs; on a command line they are more likely slips. */
-static void warn_of_unknown_keywords(efc_archive *archive, const smap_effect *effect, efc_strings keywords)
-{
-    for (size_t k = 0; k < keywords.count; k++) {
-        bool known = false;
-        for (uint32_t p = 0; p < effect->pass_count && !known; p++) {
-            smap_key low = 0, high = UINT64_MAX;
-            known = smap_key_resolve(&effect->passes[p], &keywords.items[k], 1, &low) != SMAP_OK ||
-                    smap_key_resolve(&effect->passes[p], &keywords.items[k], 1, &high) != SMAP_OK ||
-                    low != 0 || high != UINT64_MAX;
-            for (uint32_t a = 0; a < effect->passes[p].axis_count; a++)
-                known |= strcmp(effect->passes[p].axes[a].keywords[0], keywords.items[k]) == 0;
-        }
-        if (!known)
-            efc_report(archive->diags, EFC_WARNING, (efc_location){.file = archive->path},
-                       "effect '%s' has no keyword '%s'", effect->name, keywords.items[k]);
-    }
-}
-
 static bool find_variant(efc_args *args, efc_archive *archive, const char *place, const smap_pass *pass,
                          const request *r, smap_variant *variant)
 {
@@ -104,7 +85,7 @@ static bool dump(efc_args *args, efc_archive *archive, const smap_effect *effect
     if (!(pass->target_mask >> r->target & 1))
         return efc_fail(&args->diags, archive->path, "%s was not built for %s", place,
                         smap_target_name(r->target));
-    warn_of_unknown_keywords(archive, effect, r->keywords);
+    efc_archive_check_keywords(archive, effect, r->keywords);
     smap_variant variant = {0};
     if (!find_variant(args, archive, place, pass, r, &variant))
         return false;

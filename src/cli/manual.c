@@ -12,17 +12,6 @@ typedef struct completion {
     const char *words; /* separated by spaces */
 } completion;
 
-typedef EFC_VEC(const efc_option *) option_list;
-
-static option_list options_of(efc_arena *arena, const efc_command *command)
-{
-    option_list options = {0};
-    for (size_t t = 0; t < EFC_COUNT(command->options); t++)
-        for (const efc_option *option = command->options[t]; option && option->name; option++)
-            EFC_ARENA_PUSH(arena, options, option);
-    return options;
-}
-
 static const char *target_words(efc_arena *arena)
 {
     const char *words = smap_target_name(0);
@@ -112,9 +101,9 @@ static void put_man(efc_arena *arena)
                                          command->summary));
         if (command->details)
             put_roff(arena, efc_arena_printf(arena, "\n%s", command->details));
-        option_list options = options_of(arena, command);
-        for (size_t i = 0; i < options.count; i++)
-            put_man_item(arena, options.items[i]);
+        const efc_option *option;
+        for (size_t i = 0; (option = efc_command_option(command, i)) != NULL; i++)
+            put_man_item(arena, option);
     }
     puts(
         ".SH EXIT STATUS\n0 when done, 1 if the input or the build failed, 2 for wrong usage.\n"
@@ -144,9 +133,8 @@ static void put_bash(efc_arena *arena)
     for (size_t c = 0; c < efc_command_count; c++) {
         const efc_command *command = efc_commands[c];
         const char *names = "--help";
-        option_list options = options_of(arena, command);
-        for (size_t i = 0; i < options.count; i++) {
-            const efc_option *option = options.items[i];
+        const efc_option *option;
+        for (size_t i = 0; (option = efc_command_option(command, i)) != NULL; i++) {
             names = efc_arena_printf(arena, "%s %s", names, option->name);
             put_bash_case(efc_arena_printf(arena, "*:%s:%s:*", command->name, option->name),
                           complete_option(arena, option));
@@ -184,9 +172,8 @@ static void put_zsh(efc_arena *arena)
          "shift words\n((CURRENT--))\ncase $words[1] in");
     for (size_t c = 0; c < efc_command_count; c++) {
         printf("%s)\n    _arguments -S --help \\\n", efc_commands[c]->name);
-        option_list options = options_of(arena, efc_commands[c]);
-        for (size_t i = 0; i < options.count; i++) {
-            const efc_option *option = options.items[i];
+        const efc_option *option;
+        for (size_t i = 0; (option = efc_command_option(efc_commands[c], i)) != NULL; i++) {
             const char *joint = option->name[1] == '-' ? "=" : "+";
             printf("        '*%s%s[", option->name, option->value ? joint : "");
             put_escaped(option->help, "[]:\\", "'\\''");
@@ -234,9 +221,9 @@ static void put_fish(efc_arena *arena)
         completion operand = complete_operand(arena, command);
         if (operand.kind == VALUE_WORDS)
             put_fish_line(after, efc_arena_printf(arena, "-f -a '%s'", operand.words), "");
-        option_list options = options_of(arena, command);
-        for (size_t i = 0; i < options.count; i++)
-            put_fish_line(after, fish_option(arena, options.items[i]), options.items[i]->help);
+        const efc_option *option;
+        for (size_t i = 0; (option = efc_command_option(command, i)) != NULL; i++)
+            put_fish_line(after, fish_option(arena, option), option->help);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/render_sheet.h"
 #include "cli/render_values.h"
+#include "inspect/find.h"
 
 #include <ctype.h>
 #include <stdlib.h>

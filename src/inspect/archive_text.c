@@ -3,6 +3,7 @@
 #include "base/json_write.h"
 #include "base/wording.h"
 #include "inspect/describe.h"
+#include "inspect/find.h"
 #include "pack/encode.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "inspect/export.h"
 
-#include "base/file.h"
+#include "base/listing.h"
 #include "inspect/archive_json.h"
 
 typedef struct exporter {
@@ -63,10 +63,10 @@ static bool is_stale(exporter *e, const char *name, const char *path, smap_targe
 static void remove_stale_files(exporter *e, smap_target target)
 {
     efc_arena *arena = &e->arena;
-    efc_strings names = {0};
-    efc_folder_list(arena, efc_arena_printf(arena, "%s/%s", e->folder, smap_target_name(target)), &names);
+    efc_folder_entries names = {0};
+    efc_folder_read(arena, efc_arena_printf(arena, "%s/%s", e->folder, smap_target_name(target)), &names);
     for (size_t i = 0; i < names.count; i++) {
-        const char *name = efc_arena_printf(arena, "%s/%s", smap_target_name(target), names.items[i]);
+        const char *name = efc_arena_printf(arena, "%s/%s", smap_target_name(target), names.items[i].name);
         const char *path = efc_arena_printf(arena, "%s/%s", e->folder, name);
         if (is_stale(e, name, path, target))
             efc_file_remove(path);

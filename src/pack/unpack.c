@@ -1,6 +1,5 @@
 #include "pack/unpack.h"
 
-#include "base/text.h"
 #include "pack/pack.h"
 #include "shadermap/internal.h"
 
@@ -14,6 +13,11 @@ bool efc_archive_check(efc_archive *archive, smap_result result)
     return !archive->failed;
 }
 
+static bool is_source(const char *path)
+{
+    return efc_ends_with_any_case(path, ".effect") || efc_ends_with_any_case(path, ".mat");
+}
+
 static bool open_as(efc_archive *archive, const char *path, smap_desc desc, efc_diags *diags)
 {
     *archive = (efc_archive){.path = path, .diags = diags};
@@ -23,6 +27,9 @@ static bool open_as(efc_archive *archive, const char *path, smap_desc desc, efc_
         const char *cause = errno ? strerror(errno) : "it is not a regular file";
         archive->failed = !efc_fail(diags, path, "cannot read the archive: %s", cause);
     }
+    if (result == SMAP_ERROR_NOT_AN_ARCHIVE && is_source(path))
+        archive->failed =
+            !efc_fail(diags, path, "%s; 'effectc build' makes one of it", smap_result_string(result));
     if (!efc_archive_check(archive, result))
         return false;
     archive->info = smap_get_info(archive->map);
@@ -68,36 +75,6 @@ const smap_effect *efc_archive_effect(efc_archive *archive, uint32_t index)
 const smap_material *efc_archive_material(efc_archive *archive, uint32_t index)
 {
     return load(archive, SMAP_SECTION_MATERIALS, index);
-}
-
-static void report_unknown_effect(efc_archive *archive, const char *name)
-{
-    efc_arena arena = {0};
-    efc_strings names = {0};
-    for (uint32_t e = 0; e < archive->info.effect_count && !archive->failed; e++) {
-        const smap_effect *effect = efc_archive_effect(archive, e);
-        if (effect)
-            EFC_ARENA_PUSH(&arena, names, efc_arena_strdup(&arena, effect->name));
-        smap_free(archive->map, effect);
-    }
-    const char *nearest =
-        names.count == 1 ? names.items[0] : efc_text_nearest(name, names.items, names.count);
-    if (nearest)
-        efc_fail(archive->diags, archive->path, "there is no effect '%s'; did you mean '%s'?", name, nearest);
-    else if (!archive->failed)
-        efc_fail(archive->diags, archive->path, "there is no effect '%s'; 'effectc inspect' lists them",
-                 name);
-    archive->failed = true;
-    efc_arena_free(&arena);
-}
-
-const smap_effect *efc_archive_find_effect(efc_archive *archive, const char *name)
-{
-    uint32_t index = 0;
-    smap_result result = archive->failed ? SMAP_OK : smap_effect_find(archive->map, name, &index);
-    if (result == SMAP_ERROR_NOT_FOUND)
-        report_unknown_effect(archive, name);
-    return efc_archive_check(archive, result) ? efc_archive_effect(archive, index) : NULL;
 }
 
 size_t efc_archive_code_size(efc_archive *archive, smap_shader shader, smap_target target)

@@ -31,8 +31,6 @@ bool efc_archive_check(efc_archive *archive, smap_result result);
 /* Release these with smap_free. */
 const smap_effect *efc_archive_effect(efc_archive *archive, uint32_t index);
 const smap_material *efc_archive_material(efc_archive *archive, uint32_t index);
-/* By its name or an alias. The error for an unknown one suggests the nearest. */
-const smap_effect *efc_archive_find_effect(efc_archive *archive, const char *name);
 
 /* Sizes and code have no final NUL. `code` is replaced. */
 size_t efc_archive_code_size(efc_archive *archive, smap_shader shader, smap_target target);

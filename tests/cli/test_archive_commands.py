@@ -240,3 +240,8 @@ def test_embed_holds_the_archive(lit):
                 printf("%02x", out_shadermap[i]);
         }""", "data.c") == (lit.folder / "out.shadermap").read_bytes().hex()
     assert "archive itself" in lit.run("embed", "out.shadermap", "-o", "./out.shadermap", status=1).stderr
+
+
+def test_a_slip_in_a_name_gets_a_hint(lit):
+    assert "did you mean 'TEXTURED'?" in dump(lit, "--keywords", "textured").stderr
+    assert "'effectc build' makes one" in lit.run("inspect", "lit.effect", status=1).stderr

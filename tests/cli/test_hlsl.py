@@ -3,7 +3,8 @@ import re
 import subprocess
 
 import pytest
-from PIL import Image
+
+from pictures import colour
 
 CHAIN = "".join(f"float F{i + 1}(float x) {{ return F{i}(x) + F{i}(x + 1); }} " for i in range(40))
 
@@ -69,12 +70,6 @@ LIMITS = [
 
 def pixel_shader(declarations, statements):
     return f"float4 A;\n{declarations}\nfloat4 Main() : SV_Target {{\n{statements}\nreturn A;\n}}\n"
-
-
-def colour(work, backend, *options):
-    work.run("render", "out.shadermap", "--effect", "e", "--backend", backend, "--mesh", "none", "--size", "1x1",
-             *options, "-o", "out.png")
-    return Image.open(work.folder / "out.png").convert("RGBA").getpixel((0, 0))
 
 
 def members(work, block):

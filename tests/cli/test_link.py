@@ -3,7 +3,8 @@ import re
 import subprocess
 
 import pytest
-from PIL import Image
+
+from pictures import colour
 
 
 def vertex(declarations="", term="0", inputs="", outputs="", body=""):
@@ -24,12 +25,6 @@ def build(work, ps, vs=None, bindings=None, status=0, **pass_keys):
     work.write("effectc.json", {"bindings": bindings or {}})
     done = work.run("build", "-o", "out.shadermap", status=status)
     return done.stderr if status else work.reflections()
-
-
-def draw(work, backend, *flags):
-    work.run("render", "out.shadermap", "--effect", "e", "--backend", backend, "--mesh", "none", "--size", "2x2",
-             "-o", "out.png", *flags)
-    return Image.open(work.folder / "out.png").getpixel((0, 0))
 
 
 def test_a_resource_has_one_slot_in_every_stage_and_variant(work):
@@ -91,7 +86,7 @@ def test_an_overlap_is_an_error(work, declarations, bindings):
 def test_each_stage_sees_its_own_block(work, backend, vs_block, ps_block):
     build(work, pixel(ps_block, "c + p", "float4 c : COLOR"),
           vertex(vs_block, outputs=", out float4 c : COLOR", body="c = v;"))
-    assert draw(work, backend, "--set", "v=0.2,0.4,0,0", "--set", "p=0,0,0.6,1") == (51, 102, 153, 255)
+    assert colour(work, backend, "--set", "v=0.2,0.4,0,0", "--set", "p=0,0,0.6,1") == (51, 102, 153, 255)
 
 
 def test_vertex_inputs_keep_their_locations(work):
@@ -113,7 +108,7 @@ def test_varyings_that_never_meet_share_locations(work, backend):
     build(work, pixel(macro, "a + b", "float4 b : NAMED(SLOT), float4 a : COLOR"),
           vertex(macro, outputs=", out float4 a : COLOR, out float2 b : NAMED(SLOT)",
                  body="a = float4(0, 0, 0.6, 1); b = float2(0.2, 0.4);"), multiCompile=[values])
-    assert draw(work, backend, "--keywords", "SLOT=39") == (51, 102, 153, 255)
+    assert colour(work, backend, "--keywords", "SLOT=39") == (51, 102, 153, 255)
 
 
 def test_only_a_varying_that_is_read_must_be_written(work):

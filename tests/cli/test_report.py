@@ -1,11 +1,9 @@
 """`effectc report`: its figures, and the page in a browser."""
 import html
 import json
-import os
 import re
-import shutil
-import subprocess
 
+from browser import dump_dom
 from effect_files import PS, switches
 
 # Pixel programs: {plain, TINT} x LEVEL {0, 1}, as LEVEL=2 repeats LEVEL=0, but for TINT with LEVEL=1, which is skipped.
@@ -114,12 +112,7 @@ def test_the_page_in_chromium(work, tmp_path):
     work.build(".", "--target", "spirv,glsl")
     work.run("report", "out.shadermap", "-o", "r.html")
     page = work.write("probe.html", (work.folder / "r.html").read_text().replace("</body>", PROBE))
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-             "--disable-component-update", "--disable-sync", f"--user-data-dir={tmp_path / 'browser'}"]
-    if os.geteuid() == 0:
-        flags.append("--no-sandbox")
-    dom = subprocess.run([shutil.which("chromium") or "chromium", *flags, "--dump-dom", page.as_uri()],
-                         capture_output=True, text=True, timeout=240, check=True).stdout
+    dom = dump_dom(page.as_uri(), tmp_path / "browser", "--disable-gpu")
     seen = json.loads(html.unescape(re.search(r"<output>(.*)</output>", dom, re.S)[1]))
     assert seen["effects"] == ["tinted", HOSTILE]
     assert (seen["title"], seen["images"]) == ("effectc report", 0)

@@ -3,8 +3,9 @@ import math
 import struct
 
 import pytest
-from PIL import Image
-from test_conformance import CASES, expectations, render_options
+
+import pictures
+from conformance_cases import CASES, expectations, render_options
 
 BACKENDS = {"spirv": "vulkan", "glsl": "gl", "essl": "gles", "essl100": "gles"}
 MASK = 0xFFFFFFFF
@@ -12,10 +13,8 @@ MASK = 0xFFFFFFFF
 
 def draw(work, target, size, *options):
     """Return the rows of pixels that the effect "e" draws."""
-    work.run("build", "e.effect", "-o", "e.shadermap", "--target", target)
-    work.run("render", "e.shadermap", "--effect", "e", "--backend", BACKENDS[target], "--mesh", "none",
-             "--size", "%dx%d" % size, "-o", "e.png", *options)
-    image = Image.open(work.folder / "e.png").convert("RGBA")
+    work.build("e.effect", "--target", target)
+    image = pictures.draw(work, BACKENDS[target], *options, size="%dx%d" % size)
     return [[image.getpixel((x, y)) for x in range(size[0])] for y in range(size[1])]
 
 
