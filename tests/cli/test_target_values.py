@@ -3,6 +3,7 @@ import math
 import struct
 
 import pytest
+from PIL import Image
 
 import pictures
 from conformance_cases import CASES, expectations, render_options
