@@ -47,18 +47,16 @@ static const struct {
                              "    surface.color *= frac(across * _Stripes) < 0.5 ? 0.25 : 1.0;\n"
                              "    return surface;\n"
                              "}\n"},
-    {"materials/Candy.mat",
-     "{\n"
-     "  \"effect\": \"Stripes\",\n"
-     "  \"shaderParams\": { \"_Color\": [0.9, 0.2, 0.1, 1], \"_Smoothness\": 0.7, \"_EncodeSRGB\": 1 },\n"
-     "  \"keywords\": [\"DIAGONAL\"]\n"
-     "}\n"},
-    {"materials/Mint.mat",
-     "{\n"
-     "  \"effect\": \"Stripes\",\n"
-     "  \"preset\": \"Transparent\",\n"
-     "  \"shaderParams\": { \"_Color\": [0.2, 0.8, 0.5, 0.6], \"_Stripes\": 12, \"_EncodeSRGB\": 1 }\n"
-     "}\n"},
+    {"materials/Candy.mat", "{\n"
+                            "  \"effect\": \"Stripes\",\n"
+                            "  \"shaderParams\": { \"_Color\": [0.9, 0.2, 0.1, 1], \"_Smoothness\": 0.7 },\n"
+                            "  \"keywords\": [\"DIAGONAL\"]\n"
+                            "}\n"},
+    {"materials/Mint.mat", "{\n"
+                           "  \"effect\": \"Stripes\",\n"
+                           "  \"preset\": \"Transparent\",\n"
+                           "  \"shaderParams\": { \"_Color\": [0.2, 0.8, 0.5, 0.6], \"_Stripes\": 12 }\n"
+                           "}\n"},
 };
 
 static int run(efc_args *args)
@@ -85,7 +83,7 @@ static int run(efc_args *args)
         printf("created %s\n", paths[i]);
     printf("\nIn that folder, run:\n"
            "    effectc build\n"
-           "    effectc render build/shaders.shadermap --material Candy -o candy.png\n");
+           "    effectc render build/shaders.shadermap --material Candy --srgb -o candy.png\n");
     return EFC_EXIT_OK;
 }
 

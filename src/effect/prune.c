@@ -66,10 +66,9 @@ static void apply_limit(pruning *p, const efc_limit *limit)
 
 static void apply_skip(pruning *p, efc_phrase condition)
 {
-    efc_pass *pass = p->pass;
-    efc_ref holds = 0;
-    p->failed |= !efc_skip_solve(p->loading, pass, condition, &holds);
-    keep(p, efc_diagram_select(&pass->diagram, holds, 0, 1), "skipVariants", condition);
+    efc_ref left;
+    p->failed |= !efc_skip_solve(p->loading, p->pass, condition, &left);
+    keep(p, left, "skipVariants", condition);
 }
 
 static void apply_own_skip(pruning *p, efc_phrase condition)

@@ -37,18 +37,39 @@ static bool has_meaning(const efc_pass *pass, const char *name)
            efc_macro_axis(pass, name) != EFC_ABSENT || efc_defines_find(&pass->defines, name);
 }
 
+typedef bool value_test(const char *value, const char *text);
+
+static bool any_value(const efc_defines *defines, value_test *test, const char *text)
+{
+    for (size_t d = 0; d < defines->count; d++)
+        if (test(defines->items[d].value, text))
+            return true;
+    return false;
+}
+
+static bool any_member_value(const efc_pass *pass, value_test *test, const char *text)
+{
+    for (size_t a = 0; a < pass->axes.count; a++)
+        for (size_t m = 0; m < pass->axes.items[a].members.count; m++)
+            if (any_value(&pass->axes.items[a].members.items[m].defines, test, text))
+                return true;
+    return false;
+}
+
+static bool equals(const char *value, const char *text)
+{
+    return strcmp(value, text) == 0;
+}
+
+static bool holds_one_of(const char *value, const char *characters)
+{
+    return strpbrk(value, characters) != NULL;
+}
+
 /* Whether a member gives a macro this value, as FILTER=Box does Box. */
 static bool is_token(const efc_pass *pass, const char *name)
 {
-    for (size_t a = 0; a < pass->axes.count; a++) {
-        for (size_t m = 0; m < pass->axes.items[a].members.count; m++) {
-            const efc_defines *defines = &pass->axes.items[a].members.items[m].defines;
-            for (size_t d = 0; d < defines->count; d++)
-                if (strcmp(defines->items[d].value, name) == 0)
-                    return true;
-        }
-    }
-    return false;
+    return any_member_value(pass, equals, name);
 }
 
 /* To #if, Box and Tent are both 0, and "FILTER == Box" would always hold. So each token that the
@@ -74,17 +95,46 @@ static bool has_lone_equals(const char *condition)
     return false;
 }
 
-bool efc_skip_solve(efc_loading *loading, efc_pass *pass, efc_phrase condition, efc_ref *holds)
+/* Whether || is the loosest operator, also once macros are expanded, and every || in the text is one. */
+static bool can_split(const efc_pass *pass, const char *condition)
 {
-    efc_diags *diags = loading->reading.diags;
-    efc_defines defines = with_tokens(loading->reading.arena, pass, condition.text);
-    if (efc_condition_solve(loading->sources,
-                            &(efc_condition){condition.text, condition.at, &defines, &pass->axes},
-                            &pass->diagram, pass->built, holds, diags))
-        return true;
-    if (has_lone_equals(condition.text))
-        efc_report(diags, EFC_NOTE, condition.at, "a condition compares with ==, as #if does");
-    return false;
+    return !strpbrk(condition, "?'\"/") && !any_value(&pass->defines, holds_one_of, "?") &&
+           !any_member_value(pass, holds_one_of, "?");
+}
+
+/* The length of the text before the first || outside brackets, or of all of it. */
+static size_t alternative_length(const char *condition)
+{
+    size_t length = 0;
+    for (int depth = 0; condition[length] && (depth || !efc_starts_with(condition + length, "||")); length++)
+        depth += (condition[length] == '(') - (condition[length] == ')');
+    return length;
+}
+
+/* Taken whole, "(A && B) || (C && D) || ..." has twice the cases with each further alternative. */
+bool efc_skip_solve(efc_loading *loading, efc_pass *pass, efc_phrase condition, efc_ref *left)
+{
+    efc_reading *reading = &loading->reading;
+    efc_defines defines = with_tokens(reading->arena, pass, condition.text);
+    bool split = can_split(pass, condition.text);
+    *left = pass->built;
+    for (const char *rest = condition.text; rest;) {
+        size_t length = split ? alternative_length(rest) : strlen(rest);
+        /* With no variant left only the syntax counts, and not a division by zero. */
+        const char *text =
+            efc_arena_printf(reading->arena, "%s%.*s", *left ? "" : "1 || ", (int)length, rest);
+        efc_condition part = {text, condition.at, &defines, &pass->axes};
+        efc_ref holds = 0;
+        if (!efc_condition_solve(loading->sources, &part, &pass->diagram, *left, &holds, reading->diags)) {
+            if (has_lone_equals(part.text))
+                efc_report(reading->diags, EFC_NOTE, condition.at,
+                           "a condition compares with ==, as #if does");
+            return false;
+        }
+        *left = efc_diagram_select(&pass->diagram, holds, 0, *left);
+        rest = rest[length] ? rest + length + strlen("||") : NULL;
+    }
+    return true;
 }
 
 /* ---- Slips ---- */

@@ -249,3 +249,28 @@ def test_slips_in_the_project_s_conditions(work):
 def test_an_axis_that_no_shader_mentions_is_marked(work):
     work.effect("e", "#ifdef RIM\n#endif\n" + PS, multiCompile=switches("RIM", "RIMM"))
     assert re.findall(r"(\w+)  \(no shader mentions it\)", work.run("variants", ".").stdout) == ["RIMM"]
+
+
+def test_a_long_disjunction_is_counted_without_walking_its_cases(work):
+    condition = " || ".join(f"(F{i} && F{i + 1})" for i in range(0, 40, 2))
+    work.effect("e", PS, multiCompile=switches(*(f"F{i}" for i in range(40))), skipVariants=[condition])
+    assert left_after_each_rule(work, ".") == [("skipVariants", 3 ** 20)]
+
+
+@pytest.mark.parametrize("condition, built", [
+    ("A || B ? 0 : 1", {"A", "B", "A,B"}),
+    ("A || NOT_B", {"A", "B", "A,B"}),
+    ("!(A || B) || A && B", {"A", "B"}),
+    ("!A || 1 % A", {"A", "A,B"}),
+    ("A || !A || 1 % A", set()),
+])
+def test_alternatives_keep_the_rules_of_if(work, condition, built):
+    defines = {"NOT_B": "B ? 0 : 1"} if "NOT_B" in condition else {}
+    work.effect("e", PS, multiCompile=switches("A", "B"), defines=defines, skipVariants=[condition])
+    assert built_sets(work, ".") == built
+
+
+@pytest.mark.parametrize("condition", ["A ||", "|| A", "1 || (A", "A) || (A"])
+def test_a_broken_alternative_is_an_error(work, condition):
+    work.effect("e", PS, multiCompile=switches("A"), skipVariants=[condition])
+    assert refusal(work, ".").startswith("e.effect:")
