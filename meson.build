@@ -125,7 +125,7 @@ if parts == 'all'
   endif
   effectc = executable(
     'effectc',
-    run_command(list_sources, 'src/inspect', 'src/codegen', 'src/cli', check: true).stdout().split(),
+    run_command(list_sources, 'src/inspect', 'src/codegen', 'src/render', 'src/cli', check: true).stdout().split(),
     dependencies: [mimalloc, compiler_dep, draw_dep, spng],
     link_args: program_link_args,
     install: not meson.is_subproject(),

@@ -1,21 +1,62 @@
-#include "base/text.h"
+#include "render/render.h"
+
 #include "cli/commands.h"
-#include "cli/render_sheet.h"
-#include "cli/render_values.h"
-#include "inspect/find.h"
+#include "cli/output.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 enum { PICTURE_SIZE = 512, CELL_SIZE = 144 };
 
-static const uint32_t backend_targets[SMD_BACKEND_COUNT] = {
-    [SMD_BACKEND_VULKAN] = 1u << SMAP_TARGET_SPIRV,
-    [SMD_BACKEND_GL] = 1u << SMAP_TARGET_GLSL | 1u << SMAP_TARGET_GLSL430,
-    [SMD_BACKEND_GLES] = 1u << SMAP_TARGET_ESSL | 1u << SMAP_TARGET_ESSL310 | 1u << SMAP_TARGET_ESSL100,
-};
+/* Numbers with commas between them, in the arena. False if the text is anything else. */
+static bool parse_numbers(efc_arena *arena, const char *text, double **numbers, uint32_t *count)
+{
+    *numbers = EFC_NEW(arena, double, strlen(text) / 2 + 1);
+    for (*count = 0;; text++) {
+        text += strspn(text, " ");
+        char *end = (char *)text;
+        bool is_true = efc_starts_with(text, "true");
+        double number = is_true;
+        if (is_true || efc_starts_with(text, "false"))
+            end += strlen(is_true ? "true" : "false");
+        else
+            number = strtod(text, &end);
+        if (end == text)
+            return false;
+        (*numbers)[(*count)++] = number;
+        text = end + strspn(end, " ");
+        if (*text != ',')
+            return *text == '\0';
+    }
+}
 
-/* ---- Options ---- */
+/* Splits NAME=VALUE. NULL if either is empty. */
+static const char *split(efc_arena *arena, const char *setting, const char **value)
+{
+    *value = strchr(setting, '=');
+    if (!*value || *value == setting || !*++*value)
+        return NULL;
+    return efc_arena_copy(arena, setting, (size_t)(*value - 1 - setting));
+}
+
+static bool parse_values(efc_args *args, efc_render_options *options)
+{
+    efc_strings sets = efc_args_values(args, "--set"), textures = efc_args_values(args, "--texture");
+    for (size_t i = 0; i < sets.count; i++) {
+        const char *text;
+        efc_render_numbers set = {.name = split(&args->arena, sets.items[i], &text)};
+        if (!set.name || !parse_numbers(&args->arena, text, &set.numbers, &set.count))
+            return !efc_usage_error(args, "--set takes NAME=NUMBER,NUMBER,..., not '%s'", sets.items[i]);
+        EFC_ARENA_PUSH(&args->arena, options->numbers, set);
+    }
+    for (size_t i = 0; i < textures.count; i++) {
+        const char *path, *name = split(&args->arena, textures.items[i], &path);
+        if (!name)
+            return !efc_usage_error(args, "--texture takes NAME=FILE.png, not '%s'", textures.items[i]);
+        EFC_ARENA_PUSH(&args->arena, options->textures, (efc_render_texture){name, path});
+    }
+    return true;
+}
 
 static bool parse_side(const char **text, char end, uint32_t *side)
 {
@@ -28,32 +69,34 @@ static bool parse_side(const char **text, char end, uint32_t *side)
     return ok;
 }
 
-static bool parse_picture(efc_args *args, efc_scene_options *options)
+static bool parse_picture(efc_args *args, efc_render_options *options)
 {
     const char *size = efc_args_value(args, "--size"), *rest = size, *clear = efc_args_value(args, "--clear");
-    options->width = options->height = efc_args_has(args, "--sheet") ? CELL_SIZE : PICTURE_SIZE;
+    options->width = options->height = options->sheet ? CELL_SIZE : PICTURE_SIZE;
     if (size && !(parse_side(&rest, 'x', &options->width) && parse_side(&rest, '\0', &options->height)))
         return !efc_usage_error(args, "--size takes WxH, each from 1 to %d, not '%s'", EFC_IMAGE_LIMIT, size);
     double *numbers = NULL;
     uint32_t count = 0;
-    if (clear && !(efc_parse_numbers(&args->arena, clear, &numbers, &count) && (count == 3 || count == 4)))
+    if (clear && !(parse_numbers(&args->arena, clear, &numbers, &count) && (count == 3 || count == 4)))
         return !efc_usage_error(args, "--clear takes R,G,B or R,G,B,A, not '%s'", clear);
     for (uint32_t i = 0; clear && i < 4; i++)
         options->clear[i] = i < count ? (float)numbers[i] : 1;
     return true;
 }
 
-static bool parse_options(efc_args *args, efc_scene_options *options)
+static bool parse_options(efc_args *args, efc_render_options *options)
 {
     static const char *const meshes[] = {"sphere", "cube", "quad", "none"};
     const char *backends[SMD_BACKEND_COUNT];
-    uint32_t drawable = 0;
     for (smd_backend backend = 0; backend < SMD_BACKEND_COUNT; backend++)
         backends[backend] = smd_backend_name(backend);
-    *options = (efc_scene_options){
+    *options = (efc_render_options){
         .backend = SMD_BACKEND_COUNT,
         .srgb = efc_args_has(args, "--srgb"),
         .debug = efc_args_has(args, "--debug"),
+        .sheet = efc_args_has(args, "--sheet"),
+        .keywords = efc_args_list(args, "--keywords"),
+        .effect = efc_args_value(args, "--effect"),
         .material = efc_args_value(args, "--material"),
         .light_modes = efc_args_list(args, "--light-modes"),
     };
@@ -65,106 +108,27 @@ static bool parse_options(efc_args *args, efc_scene_options *options)
         !efc_args_choice(args, "--mesh", meshes, EFC_COUNT(meshes), &options->mesh) ||
         !efc_args_targets(args, &options->target_mask))
         return false;
-    for (uint32_t backend = 0; backend < SMD_BACKEND_COUNT; backend++)
-        drawable |= options->backend == backend || options->backend == SMD_BACKEND_COUNT
-                        ? backend_targets[backend]
-                        : 0;
-    if (options->target_mask && !(options->target_mask & drawable))
+    if (options->target_mask && !(options->target_mask & efc_backend_targets(options->backend)))
         return !efc_usage_error(args, "%s draws --target %s",
                                 options->backend == SMD_BACKEND_COUNT ? "no back end"
                                                                       : "another back end than that",
                                 efc_args_value(args, "--target"));
-    return parse_picture(args, options) && efc_values_check_usage(args);
-}
-
-/* The first that has code to draw with. */
-static uint32_t default_backend(const efc_scene *scene)
-{
-    uint32_t targets =
-        scene->options.target_mask ? scene->options.target_mask : scene->archive->info.target_mask;
-    for (uint32_t backend = 0; backend < SMD_BACKEND_COUNT; backend++)
-        if (backend_targets[backend] & targets)
-            return backend;
-    return SMD_BACKEND_VULKAN;
-}
-
-/* ---- What to draw ---- */
-
-static const char *effect_of_material(efc_args *args, efc_archive *archive, const char *name)
-{
-    uint32_t index = 0;
-    bool found = smap_material_find(archive->map, name, &index) == SMAP_OK;
-    efc_strings names = {0};
-    for (index = found ? index : 0; index < archive->info.material_count; index++) {
-        const smap_material *material = efc_archive_material(archive, index);
-        if (!material)
-            return NULL;
-        const char *text = efc_arena_strdup(&args->arena, found ? material->effect : material->name);
-        smap_free(archive->map, material);
-        if (found)
-            return text;
-        EFC_ARENA_PUSH(&args->arena, names, text);
-    }
-    const char *nearest = efc_text_nearest(name, names.items, names.count);
-    efc_fail(&args->diags, archive->path, "there is no material '%s'%s", name,
-             nearest ? efc_arena_printf(&args->arena, "; did you mean '%s'?", nearest) : "");
-    return NULL;
-}
-
-static const char *first_light_mode(const smap_effect *effect, const char *named)
-{
-    for (const smap_pass *pass = effect->passes; pass < effect->passes + effect->pass_count; pass++)
-        if (pass->stage_mask >> SMAP_STAGE_VS & 1 && (!named || strcmp(pass->light_mode, named) == 0))
-            return pass->light_mode;
-    return NULL;
-}
-
-static bool choose_light_modes(efc_scene *scene)
-{
-    efc_strings *modes = &scene->options.light_modes;
-    const char *first = first_light_mode(scene->effect, NULL);
-    if (!first)
-        return efc_fail(&scene->args->diags, scene->archive->path,
-                        "effect '%s' has only compute passes, which draw nothing", scene->effect->name);
-    if (!modes->count)
-        EFC_ARENA_PUSH(&scene->args->arena, *modes, first);
-    for (size_t i = 0; i < modes->count; i++)
-        if (!first_light_mode(scene->effect, modes->items[i]))
-            return efc_fail(&scene->args->diags, scene->archive->path, "effect '%s' has no light mode '%s'",
-                            scene->effect->name, modes->items[i]);
-    return true;
-}
-
-static bool render(efc_scene *scene)
-{
-    efc_args *args = scene->args;
-    efc_image image;
-    if (scene->options.backend == SMD_BACKEND_COUNT)
-        scene->options.backend = default_backend(scene);
-    bool ok = choose_light_modes(scene) && efc_scene_open(scene) && efc_values_apply(scene);
-    if (ok && efc_args_has(args, "--sheet")) {
-        ok = efc_sheet_draw(scene, &image);
-    } else if (ok) {
-        image = efc_image_new(&args->arena, scene->options.width, scene->options.height);
-        ok = efc_scene_draw(scene, image);
-    }
-    smd_context_destroy(scene->context);
-    return ok && !args->diags.error_count && efc_image_write(image, efc_args_value(args, "-o"), &args->diags);
+    return parse_picture(args, options) && parse_values(args, options);
 }
 
 static int run(efc_args *args)
 {
-    efc_archive archive;
-    efc_scene scene = {.args = args, .archive = &archive};
-    if (!parse_options(args, &scene.options))
+    efc_render_options options;
+    if (!parse_options(args, &options))
         return EFC_EXIT_USAGE;
-    const char *name = efc_args_value(args, "--effect");
-    if (efc_archive_open(&archive, args->operands.items[0], &args->diags) && !name)
-        name = effect_of_material(args, &archive, scene.options.material);
-    scene.effect = name ? efc_archive_find_effect(&archive, name) : NULL;
-    bool done = scene.effect && render(&scene);
-    smap_free(archive.map, scene.effect);
-    return efc_archive_close(&archive) && done ? EFC_EXIT_OK : EFC_EXIT_FAILED;
+    efc_archive archive;
+    efc_image image;
+    efc_buf png = {0};
+    bool drawn = efc_archive_open(&archive, args->operands.items[0], &args->diags) &&
+                 efc_render(&args->arena, &archive, &options, &image) &&
+                 efc_image_encode(image, &png, &args->diags);
+    archive.failed |= !drawn;
+    return efc_output_finish(args, &archive, &png);
 }
 
 static const efc_option options[] = {

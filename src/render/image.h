@@ -13,7 +13,8 @@ typedef struct efc_image {
 /* All zeros, in the arena. */
 efc_image efc_image_new(efc_arena *arena, uint32_t width, uint32_t height);
 bool efc_image_read(efc_arena *arena, const char *path, efc_image *image, efc_diags *diags);
-bool efc_image_write(efc_image image, const char *path, efc_diags *diags);
+/* Appends the bytes of a PNG file. */
+bool efc_image_encode(efc_image image, efc_buf *out, efc_diags *diags);
 /* Draws one line in capitals, as far as it lies within the image. */
 void efc_image_print(efc_image image, uint32_t x, uint32_t y, efc_str text, const uint8_t color[4]);
 

@@ -1,4 +1,4 @@
-#include "cli/render_scene.h"
+#include "render/scene.h"
 
 #include <cglm/cglm.h>
 
@@ -7,7 +7,7 @@ static const float camera_distance = 3;
 static void log_as_diagnostic(void *user, smd_severity severity, const char *message)
 {
     efc_scene *scene = user;
-    efc_report(&scene->args->diags, severity == SMD_ERROR ? EFC_ERROR : EFC_WARNING,
+    efc_report(scene->archive->diags, severity == SMD_ERROR ? EFC_ERROR : EFC_WARNING,
                (efc_location){.file = scene->context ? scene->archive->path : NULL}, "%s", message);
 }
 
@@ -23,7 +23,7 @@ static void turn_cube(float world[16])
 
 bool efc_scene_open(efc_scene *scene)
 {
-    const efc_scene_options *options = &scene->options;
+    const efc_render_options *options = &scene->options;
     smd_context *context = scene->context =
         smd_context_create(&(smd_context_desc){.backend = options->backend,
                                                .headless = true,
@@ -68,7 +68,7 @@ bool efc_scene_draw(efc_scene *scene, efc_image image)
         {.kind = SMD_LIGHT_DIRECTIONAL, .color = {1, 1, 1}, .direction = {1, -1, -1}},
         {.kind = SMD_LIGHT_POINT, .color = {2, 2, 2}, .position = {2, -1, 2}},
     };
-    const efc_scene_options *options = &scene->options;
+    const efc_render_options *options = &scene->options;
     smd_camera camera = {
         .eye = {0, 0, camera_distance},
         .fov = options->mesh == SMD_SHAPE_QUAD ? glm_deg(2 * atanf(1 / camera_distance)) : 45,
@@ -88,5 +88,5 @@ bool efc_scene_draw(efc_scene *scene, efc_image image)
     return smd_submit(scene->context, &scene->object) && smd_draw(scene->context, &frame) &&
            !smd_get_counters(scene->context).skipped &&
            smd_texture_read(smd_target_color(scene->target, 0), image.pixels, efc_image_size(image)) &&
-           !scene->args->diags.error_count;
+           !scene->archive->diags->error_count;
 }

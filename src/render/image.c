@@ -1,4 +1,4 @@
-#include "cli/render_image.h"
+#include "render/image.h"
 
 #include "base/file.h"
 
@@ -36,7 +36,7 @@ bool efc_image_read(efc_arena *arena, const char *path, efc_image *image, efc_di
     return !error || efc_fail(diags, path, "cannot read it as a PNG image: %s", spng_strerror(error));
 }
 
-bool efc_image_write(efc_image image, const char *path, efc_diags *diags)
+bool efc_image_encode(efc_image image, efc_buf *out, efc_diags *diags)
 {
     struct spng_ihdr header = {.width = image.width,
                                .height = image.height,
@@ -49,11 +49,10 @@ bool efc_image_write(efc_image image, const char *path, efc_diags *diags)
         spng_encode_image(png, image.pixels, efc_image_size(image), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
     size_t size = 0;
     char *bytes = error ? NULL : spng_get_png_buffer(png, &size, &error);
-    int write_error = bytes ? efc_file_replace(path, (efc_str){bytes, size}) : 0;
+    efc_buf_append(out, bytes, size);
     free(bytes);
     spng_ctx_free(png);
-    return !(error || write_error) || efc_fail(diags, path, "cannot write the image: %s",
-                                               error ? spng_strerror(error) : strerror(write_error));
+    return !error || efc_fail(diags, NULL, "cannot encode the image: %s", spng_strerror(error));
 }
 
 /* A row of a glyph is five bits, the leftmost pixel highest. The last glyph stands for all others. */

@@ -1,4 +1,4 @@
-#include "cli/render_sheet.h"
+#include "render/sheet.h"
 
 enum { MOST_CELLS = 256, MOST_SEARCHED = 1 << 20, MARGIN = 8, CHECKER = 8 };
 
@@ -21,7 +21,7 @@ static const char *member_of(const smap_axis *axis, smap_key key)
 /* One keyword on a line, or on several if it is too long. */
 static label make_label(efc_scene *scene, const smap_pass *pass, smap_key key)
 {
-    efc_arena *arena = &scene->args->arena;
+    efc_arena *arena = scene->arena;
     size_t room = scene->options.width < EFC_GLYPH_WIDTH ? 1 : scene->options.width / EFC_GLYPH_WIDTH;
     label lines = {0};
     for (uint32_t a = 0; a < pass->axis_count; a++)
@@ -34,7 +34,7 @@ static label make_label(efc_scene *scene, const smap_pass *pass, smap_key key)
 
 static cells choose_cells(efc_scene *scene, const smap_pass *pass)
 {
-    efc_strings keywords = efc_args_list(scene->args, "--keywords");
+    efc_strings keywords = scene->options.keywords;
     cells chosen = {0};
     for (uint64_t number = 0; number < pass->variant_count; number++) {
         smap_key key = 0;
@@ -43,13 +43,13 @@ static cells choose_cells(efc_scene *scene, const smap_pass *pass)
         bool is_wanted = smap_key_resolve(pass, keywords.items, keywords.count, &with_keywords) == SMAP_OK &&
                          with_keywords == key;
         if (number == MOST_SEARCHED || (is_wanted && chosen.count == MOST_CELLS)) {
-            efc_report(&scene->args->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
+            efc_report(scene->archive->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
                        "the sheet shows only the first %zu variants; --keywords narrows them down",
                        chosen.count);
             break;
         }
         if (is_wanted)
-            EFC_ARENA_PUSH(&scene->args->arena, chosen, (cell){key, make_label(scene, pass, key)});
+            EFC_ARENA_PUSH(scene->arena, chosen, (cell){key, make_label(scene, pass, key)});
     }
     return chosen;
 }
@@ -80,16 +80,15 @@ static void paste(efc_image sheet, uint32_t left, uint32_t top, efc_image pictur
 
 bool efc_sheet_draw(efc_scene *scene, efc_image *sheet)
 {
-    efc_args *args = scene->args;
     const smap_pass *pass = scene->effect->passes;
     while (!efc_scene_draws_pass(scene, pass))
         pass++;
     cells all = choose_cells(scene, pass);
     if (!all.count)
-        return efc_fail(&args->diags, scene->archive->path, "no such variant of effect '%s' was built",
-                        scene->effect->name);
+        return efc_fail(scene->archive->diags, scene->archive->path,
+                        "no such variant of effect '%s' was built", scene->effect->name);
 
-    efc_image picture = efc_image_new(&args->arena, scene->options.width, scene->options.height);
+    efc_image picture = efc_image_new(scene->arena, scene->options.width, scene->options.height);
     size_t columns = 1, line_count = 0;
     while (columns * columns < all.count)
         columns *= 2; /* so that an axis with two members alternates the same way in every row */
@@ -99,9 +98,9 @@ bool efc_sheet_draw(efc_scene *scene, efc_image *sheet)
            step_y = picture.height + line_count * EFC_GLYPH_HEIGHT + 2 * (size_t)MARGIN;
     size_t width = MARGIN + columns * step_x, height = MARGIN + (all.count + columns - 1) / columns * step_y;
     if (width > EFC_IMAGE_LIMIT || height > EFC_IMAGE_LIMIT)
-        return efc_fail(&args->diags, NULL, "a sheet of %zux%zu is too large; give a smaller --size", width,
-                        height);
-    *sheet = efc_image_new(&args->arena, (uint32_t)width, (uint32_t)height);
+        return efc_fail(scene->archive->diags, NULL, "a sheet of %zux%zu is too large; give a smaller --size",
+                        width, height);
+    *sheet = efc_image_new(scene->arena, (uint32_t)width, (uint32_t)height);
     for (size_t at = 0; at < efc_image_size(*sheet); at += sizeof paper)
         memcpy(sheet->pixels + at, paper, sizeof paper);
 

@@ -1,28 +1,13 @@
 /* The scene that `render` draws: one object, a camera and default lights. */
 #pragma once
 
-#include "cli/args.h"
-#include "cli/render_image.h"
-#include "pack/unpack.h"
-#include "shadermap/draw.h"
-
-/* After the built-in shapes. */
-enum { EFC_MESH_NONE = SMD_SHAPE_QUAD + 1 };
-
-typedef struct efc_scene_options {
-    uint32_t backend, target_mask, mesh;
-    uint32_t width, height;
-    float clear[4];
-    bool srgb, debug;
-    const char *material; /* or NULL for the effect's defaults */
-    efc_strings light_modes;
-} efc_scene_options;
+#include "render/render.h"
 
 typedef struct efc_scene {
-    efc_args *args;
+    efc_arena *arena;
     efc_archive *archive;
     const smap_effect *effect;
-    efc_scene_options options;
+    efc_render_options options;
 
     smd_context *context;
     smd_target *target;

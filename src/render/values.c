@@ -1,6 +1,7 @@
-#include "cli/render_values.h"
+#include "render/values.h"
 
 #include "base/text.h"
+#include "inspect/find.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,54 +15,6 @@ typedef struct input {
 } input;
 
 typedef EFC_VEC(input) inputs;
-
-/* ---- The form of the options ---- */
-
-bool efc_parse_numbers(efc_arena *arena, const char *text, double **numbers, uint32_t *count)
-{
-    *numbers = EFC_NEW(arena, double, strlen(text) / 2 + 1);
-    for (*count = 0;; text++) {
-        text += strspn(text, " ");
-        char *end = (char *)text;
-        bool is_true = efc_starts_with(text, "true");
-        double number = is_true;
-        if (is_true || efc_starts_with(text, "false"))
-            end += strlen(is_true ? "true" : "false");
-        else
-            number = strtod(text, &end);
-        if (end == text)
-            return false;
-        (*numbers)[(*count)++] = number;
-        text = end + strspn(end, " ");
-        if (*text != ',')
-            return *text == '\0';
-    }
-}
-
-/* Splits NAME=VALUE. NULL if either is empty. */
-static const char *split(efc_arena *arena, const char *setting, const char **value)
-{
-    *value = strchr(setting, '=');
-    if (!*value || *value == setting || !*++*value)
-        return NULL;
-    return efc_arena_copy(arena, setting, (size_t)(*value - 1 - setting));
-}
-
-bool efc_values_check_usage(efc_args *args)
-{
-    efc_strings sets = efc_args_values(args, "--set"), textures = efc_args_values(args, "--texture");
-    const char *value;
-    double *numbers;
-    uint32_t count;
-    for (size_t i = 0; i < sets.count; i++)
-        if (!split(&args->arena, sets.items[i], &value) ||
-            !efc_parse_numbers(&args->arena, value, &numbers, &count))
-            return !efc_usage_error(args, "--set takes NAME=NUMBER,NUMBER,..., not '%s'", sets.items[i]);
-    for (size_t i = 0; i < textures.count; i++)
-        if (!split(&args->arena, textures.items[i], &value))
-            return !efc_usage_error(args, "--texture takes NAME=FILE.png, not '%s'", textures.items[i]);
-    return true;
-}
 
 /* ---- What the effect has ---- */
 
@@ -89,7 +42,7 @@ static void add_form(efc_arena *arena, inputs *all, const smap_reflection *form)
 static inputs list_inputs(efc_scene *scene)
 {
     static const smap_resource plain_texture = {.dimension = SMAP_DIMENSION_2D};
-    efc_arena *arena = &scene->args->arena;
+    efc_arena *arena = scene->arena;
     efc_archive *archive = scene->archive;
     const smap_effect *effect = scene->effect;
     inputs all = {0};
@@ -128,7 +81,7 @@ static uint32_t elements_reached(const input *candidate, const char *name)
 static const input *find_input(efc_scene *scene, inputs all, const char *name, bool is_texture,
                                uint32_t *room)
 {
-    efc_arena *arena = &scene->args->arena;
+    efc_arena *arena = scene->arena;
     efc_strings others = {0};
     const input *found = NULL;
     *room = 0;
@@ -142,7 +95,7 @@ static const input *find_input(efc_scene *scene, inputs all, const char *name, b
     }
     const char *nearest = found ? NULL : efc_text_nearest(name, others.items, others.count);
     if (!found)
-        efc_report(&scene->args->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
+        efc_report(scene->archive->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
                    "effect '%s' uses no %s '%s'%s", scene->effect->name, is_texture ? "texture" : "uniform",
                    name, nearest ? efc_arena_printf(arena, "; did you mean '%s'?", nearest) : "");
     return found;
@@ -150,18 +103,17 @@ static const input *find_input(efc_scene *scene, inputs all, const char *name, b
 
 /* ---- Setting ---- */
 
-static bool set_numbers(efc_scene *scene, inputs all, const char *setting)
+static bool set_numbers(efc_scene *scene, inputs all, efc_render_numbers setting)
 {
-    efc_arena *arena = &scene->args->arena;
-    const char *text, *name = split(arena, setting, &text);
-    double *numbers;
-    uint32_t count, room;
-    efc_parse_numbers(arena, text, &numbers, &count);
+    efc_arena *arena = scene->arena;
+    const char *name = setting.name;
+    const double *numbers = setting.numbers;
+    uint32_t count = setting.count, room;
     const input *found = find_input(scene, all, name, false, &room);
     if (!found)
         return true;
     if (count > room)
-        efc_report(&scene->args->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
+        efc_report(scene->archive->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
                    "--set gives %u numbers to '%s', which holds %u", count, name, room);
     float *floats = EFC_NEW(arena, float, count);
     int32_t *integers = EFC_NEW(arena, int32_t, count);
@@ -202,13 +154,12 @@ static smd_format convert(efc_image image, const smap_resource *texture)
     return texture->comparison ? SMD_FORMAT_DEPTH : SMD_FORMAT_R32UI;
 }
 
-static bool set_texture(efc_scene *scene, inputs all, const char *setting)
+static bool set_texture(efc_scene *scene, inputs all, efc_render_texture setting)
 {
-    efc_args *args = scene->args;
-    const char *path, *name = split(&args->arena, setting, &path);
+    const char *path = setting.path, *name = setting.name;
     efc_image image;
     const input *found = find_input(scene, all, name, true, &(uint32_t){0});
-    if (!efc_image_read(&args->arena, path, &image, &args->diags))
+    if (!efc_image_read(scene->arena, path, &image, scene->archive->diags))
         return false;
     if (!found)
         return true;
@@ -219,9 +170,9 @@ static bool set_texture(efc_scene *scene, inputs all, const char *setting)
         .layers = found->texture->arrayed,
         .sampling = {.filter = SMAP_FILTER_POINT, .wrap_u = SMAP_WRAP_CLAMP, .wrap_v = SMAP_WRAP_CLAMP}};
     if (desc.dimension == SMAP_DIMENSION_CUBE) {
-        image = stack_faces(&args->arena, image);
+        image = stack_faces(scene->arena, image);
         if (image.height != 6 * image.width)
-            return efc_fail(&args->diags, path,
+            return efc_fail(scene->archive->diags, path,
                             "'%s' is a cube: give one square, or six in a row or a column", name);
         desc.width = desc.height = image.width;
     }
@@ -231,46 +182,40 @@ static bool set_texture(efc_scene *scene, inputs all, const char *setting)
     return texture && smd_set_texture(scene->params, name, texture);
 }
 
+static const char *join(efc_arena *arena, efc_strings words)
+{
+    const char *text = "";
+    for (size_t i = 0; i < words.count; i++)
+        text = efc_arena_printf(arena, "%s%s%s", text, i ? "," : "", words.items[i]);
+    return text;
+}
+
 static bool set_keywords(efc_scene *scene)
 {
-    efc_args *args = scene->args;
     const smap_effect *effect = scene->effect;
-    efc_strings keywords = efc_args_list(args, "--keywords");
+    efc_strings keywords = scene->options.keywords;
     for (const smap_pass *pass = effect->passes; pass < effect->passes + effect->pass_count; pass++)
         if (efc_scene_draws_pass(scene, pass) &&
             smap_key_resolve(pass, keywords.items, keywords.count, &(smap_key){0}) ==
                 SMAP_ERROR_CONFLICTING_KEYWORDS)
-            return efc_fail(&args->diags, scene->archive->path, "effect '%s' has no variant [%s]: %s",
-                            effect->name, efc_args_value(args, "--keywords"),
+            return efc_fail(scene->archive->diags, scene->archive->path,
+                            "effect '%s' has no variant [%s]: %s", effect->name, join(scene->arena, keywords),
                             smap_result_string(SMAP_ERROR_CONFLICTING_KEYWORDS));
-    for (size_t i = 0; i < keywords.count; i++) {
-        bool known = false;
-        for (uint32_t p = 0; p < effect->pass_count; p++) {
-            smap_key key = UINT64_MAX, zero = 0;
-            smap_key_resolve(&effect->passes[p], &keywords.items[i], 1, &zero);
-            known |= smap_key_resolve(&effect->passes[p], &keywords.items[i], 1, &key) != SMAP_OK ||
-                     key != UINT64_MAX || zero;
-            for (uint32_t a = 0; a < effect->passes[p].axis_count; a++)
-                known |= strcmp(effect->passes[p].axes[a].keywords[0], keywords.items[i]) == 0;
-        }
-        if (!known)
-            efc_report(&args->diags, EFC_WARNING, (efc_location){.file = scene->archive->path},
-                       "effect '%s' has no keyword '%s'", effect->name, keywords.items[i]);
+    efc_archive_check_keywords(scene->archive, effect, keywords);
+    for (size_t i = 0; i < keywords.count; i++)
         if (!smd_set_keyword(scene->params, keywords.items[i], true))
             return false;
-    }
     return true;
 }
 
 bool efc_values_apply(efc_scene *scene)
 {
-    efc_strings sets = efc_args_values(scene->args, "--set"),
-                textures = efc_args_values(scene->args, "--texture");
-    inputs all = sets.count || textures.count ? list_inputs(scene) : (inputs){0};
+    const efc_render_options *options = &scene->options;
+    inputs all = options->numbers.count || options->textures.count ? list_inputs(scene) : (inputs){0};
     bool ok = set_keywords(scene);
-    for (size_t i = 0; i < sets.count; i++)
-        ok &= set_numbers(scene, all, sets.items[i]);
-    for (size_t i = 0; i < textures.count; i++)
-        ok &= set_texture(scene, all, textures.items[i]);
+    for (size_t i = 0; i < options->numbers.count; i++)
+        ok &= set_numbers(scene, all, options->numbers.items[i]);
+    for (size_t i = 0; i < options->textures.count; i++)
+        ok &= set_texture(scene, all, options->textures.items[i]);
     return ok;
 }
