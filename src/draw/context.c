@@ -34,6 +34,13 @@ const char *smd_backend_name(smd_backend backend)
     return (unsigned)backend < SMD_BACKEND_COUNT ? names[backend] : "unknown";
 }
 
+static smd_device *open_device(smd_host *host, const smd_context_desc *desc)
+{
+    if (desc->backend == SMD_BACKEND_VULKAN)
+        return smd_vulkan_open(host, desc);
+    return desc->headless ? smd_gl_open_headless(host, desc) : smd_gl_open(host, desc);
+}
+
 smd_context *smd_context_create(const smd_context_desc *desc)
 {
     smd_host host = smd_host_of(desc);
@@ -48,8 +55,7 @@ smd_context *smd_context_create(const smd_context_desc *desc)
     if (smd_names_init(&context->names, &context->host))
         context->globals = smd_params_create(context);
     if (context->globals)
-        context->device =
-            (desc->backend == SMD_BACKEND_VULKAN ? smd_vulkan_open : smd_gl_open)(&context->host, desc);
+        context->device = open_device(&context->host, desc);
     if (!context->device) {
         smd_context_destroy(context);
         return NULL;

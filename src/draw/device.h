@@ -305,13 +305,16 @@ struct smd_device {
     uint32_t target_mask;
     uint32_t data_alignment;
     uint32_t max_size, max_size_3d, max_layers; /* of textures */
-    uint32_t filterable_mask;                   /* bit 1 << smd_format, without comparison */
+    uint32_t max_viewport;
+    uint32_t filterable_mask; /* bit 1 << smd_format, without comparison */
     bool last_vertex_provokes;
     bool native_depth_is_signed;
 };
 
 smd_device *smd_vulkan_open(smd_host *host, const smd_context_desc *desc);
+/* On the context that is current. */
 smd_device *smd_gl_open(smd_host *host, const smd_context_desc *desc);
+smd_device *smd_gl_open_headless(smd_host *host, const smd_context_desc *desc);
 
 static inline bool smd_format_is_depth(smd_format format)
 {

@@ -314,6 +314,10 @@ static bool draw_camera(smd_renderer *renderer, const smd_view *view, const smd_
         scissor = intersect(scissor, view->scissor);
     if (!scissor.width)
         return true;
+    uint32_t most = renderer->owned.context->device->max_viewport;
+    if (smd_max((uint32_t)camera.viewport.width, (uint32_t)camera.viewport.height) > most)
+        return smd_fail(&renderer->owned.context->host,
+                        "this device's viewports are at most %u pixels on a side", most);
     if (smd_is_bottom_up(renderer->owned.context)) {
         camera.viewport.y = (int32_t)target->height - (camera.viewport.y + camera.viewport.height);
         scissor.y = (int32_t)target->height - (scissor.y + scissor.height);

@@ -9,7 +9,7 @@ typedef struct smd_gl {
     smd_device device;
     smd_device_ops ops;
     bool is_es;
-    void *display, *context; /* EGL's, if headless */
+    struct smd_egl *egl; /* NULL unless headless */
     GLuint vertex_array, data_buffer, read_framebuffer;
     uint8_t *data;
     size_t data_capacity;
@@ -42,8 +42,6 @@ typedef struct smd_gl_program {
     void *packed; /* room for the largest plain uniform */
 } smd_gl_program;
 
-/* Makes a headless device's context current. */
-smd_gl *smd_gl_enter(smd_device *device);
 /* Logs and returns false if GL has raised an error since the last call. */
 bool smd_gl_check(smd_gl *gl, const char *action);
 

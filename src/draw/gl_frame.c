@@ -326,7 +326,7 @@ static void present(const smd_script *script)
 
 static bool play(smd_device *device, const smd_script *script)
 {
-    player p = {.gl = smd_gl_enter(device), .script = script};
+    player p = {.gl = (smd_gl *)device, .script = script};
     take_over(&p);
     for (size_t i = 0; i < script->segments.count; i++)
         play_segment(&p, &script->segments.items[i]);
@@ -335,7 +335,7 @@ static bool play(smd_device *device, const smd_script *script)
         present(script);
     glBindFramebuffer(GL_FRAMEBUFFER, script->window ? script->window->gl_framebuffer : 0);
     /* Asking for errors stalls some drivers, so an application's own context is left to ask. */
-    return !p.gl->context || smd_gl_check(p.gl, "drawing a frame");
+    return !p.gl->egl || smd_gl_check(p.gl, "drawing a frame");
 }
 
 static void begin_frame(smd_device *device, smd_script *script)

@@ -155,7 +155,6 @@ static bool place_resources(const linker *l, const smd_stage_source *stage)
 static void destroy_program(smd_device *device, void *native)
 {
     smd_gl_program *program = native;
-    smd_gl_enter(device);
     glDeleteProgram(program->name);
     smd_free(device->host, program->units.items);
     smd_free(device->host, program->plains.items);
@@ -165,7 +164,7 @@ static void destroy_program(smd_device *device, void *native)
 
 static void *create_program(smd_device *device, const smd_program *program, const smd_stage_source *stages)
 {
-    linker l = {smd_gl_enter(device), program, smd_alloc(device->host, 1, sizeof(smd_gl_program)), false};
+    linker l = {(smd_gl *)device, program, smd_alloc(device->host, 1, sizeof(smd_gl_program)), false};
     if (!l.out)
         return NULL;
     glGetError();

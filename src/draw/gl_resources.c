@@ -35,7 +35,6 @@ static void *finish(smd_gl *gl, smd_gl_object *object, const char *action,
 
 static void destroy_texture(smd_device *device, void *native)
 {
-    smd_gl_enter(device);
     glDeleteTextures(1, &((smd_gl_object *)native)->name);
     smd_free(device->host, native);
 }
@@ -91,7 +90,7 @@ static void store_texels(GLenum target, const smd_texture *texture, const uint8_
 
 static void *create_texture(smd_device *device, const smd_texture *texture, const void *pixels)
 {
-    smd_gl *gl = smd_gl_enter(device);
+    smd_gl *gl = (smd_gl *)device;
     smd_gl_object *object = new_object(gl);
     if (!object)
         return NULL;
@@ -112,7 +111,7 @@ static void *create_texture(smd_device *device, const smd_texture *texture, cons
 
 static bool read_texture(smd_device *device, const smd_texture *texture, void *pixels)
 {
-    smd_gl *gl = smd_gl_enter(device);
+    smd_gl *gl = (smd_gl *)device;
     struct gl_format format = formats[texture->desc.format];
     glGetError();
     pack_tightly();
@@ -130,14 +129,13 @@ static bool read_texture(smd_device *device, const smd_texture *texture, void *p
 
 static void destroy_buffer(smd_device *device, void *native)
 {
-    smd_gl_enter(device);
     glDeleteBuffers(1, &((smd_gl_object *)native)->name);
     smd_free(device->host, native);
 }
 
 static void *create_buffer(smd_device *device, const smd_buffer *buffer)
 {
-    smd_gl *gl = smd_gl_enter(device);
+    smd_gl *gl = (smd_gl *)device;
     smd_gl_object *object = new_object(gl);
     if (!object)
         return NULL;
@@ -151,7 +149,7 @@ static void *create_buffer(smd_device *device, const smd_buffer *buffer)
 static bool write_buffer(smd_device *device, const smd_buffer *buffer, size_t offset, const void *data,
                          size_t size)
 {
-    smd_gl_enter(device);
+    (void)device;
     glBindBuffer(GL_COPY_WRITE_BUFFER, smd_gl_name(buffer->native));
     glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
     return true;
@@ -159,7 +157,6 @@ static bool write_buffer(smd_device *device, const smd_buffer *buffer, size_t of
 
 static bool read_buffer(smd_device *device, const smd_buffer *buffer, size_t offset, void *data, size_t size)
 {
-    smd_gl_enter(device);
     glBindBuffer(GL_COPY_READ_BUFFER, smd_gl_name(buffer->native));
     const void *mapped =
         glMapBufferRange(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)size, GL_MAP_READ_BIT);
@@ -197,14 +194,13 @@ void smd_gl_clear(const smd_segment *segment)
 
 static void destroy_target(smd_device *device, void *native)
 {
-    smd_gl_enter(device);
     glDeleteFramebuffers(1, &((smd_gl_object *)native)->name);
     smd_free(device->host, native);
 }
 
 static void *create_target(smd_device *device, const smd_target *target)
 {
-    smd_gl *gl = smd_gl_enter(device);
+    smd_gl *gl = (smd_gl *)device;
     smd_gl_object *object = new_object(gl);
     if (!object)
         return NULL;
@@ -240,7 +236,6 @@ static void *create_target(smd_device *device, const smd_target *target)
 
 static void destroy_sampler(smd_device *device, void *native)
 {
-    smd_gl_enter(device);
     glDeleteSamplers(1, &((smd_gl_object *)native)->name);
     smd_free(device->host, native);
 }
@@ -253,7 +248,7 @@ static void *create_sampler(smd_device *device, smap_sampling sampling)
     static const GLint filters[] = {[SMAP_FILTER_POINT] = GL_NEAREST_MIPMAP_NEAREST,
                                     [SMAP_FILTER_BILINEAR] = GL_LINEAR_MIPMAP_NEAREST,
                                     [SMAP_FILTER_TRILINEAR] = GL_LINEAR_MIPMAP_LINEAR};
-    smd_gl *gl = smd_gl_enter(device);
+    smd_gl *gl = (smd_gl *)device;
     smd_gl_object *object = new_object(gl);
     if (!object)
         return NULL;

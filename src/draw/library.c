@@ -151,6 +151,17 @@ static void report_no_target(smd_context *context, const char *label)
                     *targets ? targets : "a target that this device may use");
 }
 
+static void report_no_variant(smd_context *context, const smap_pass *pass, smap_key key, const char *label,
+                              smap_result result)
+{
+    char keywords[1024] = "";
+    bool has_nearest = smap_variant_nearest(pass, key, &key) == SMAP_OK;
+    if (has_nearest)
+        smap_key_describe(pass, key, keywords, sizeof keywords);
+    smd_report_once(&context->host, SMD_ERROR, "%s: %s%s%s%s", label, smap_result_string(result),
+                    has_nearest ? "; the nearest is [" : "", keywords, has_nearest ? "]" : "");
+}
+
 const smd_program *smd_library_program(smd_library *library, const smap_effect *effect, uint32_t pass_index,
                                        smap_key key)
 {
@@ -167,7 +178,7 @@ const smd_program *smd_library_program(smd_library *library, const smap_effect *
     } identity;
     smap_result result = smap_variant_find(pass, key, &identity.variant);
     if (result != SMAP_OK) {
-        smd_report_once(&context->host, SMD_ERROR, "%s: %s", label, smap_result_string(result));
+        report_no_variant(context, pass, key, label, result);
         return NULL;
     }
     if (!choose_target(context, pass, &identity.target)) {

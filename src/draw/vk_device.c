@@ -255,6 +255,7 @@ static void describe(smd_vk *vk)
     device->max_size = smd_min(limits->maxImageDimension2D, limits->maxImageDimensionCube);
     device->max_size_3d = limits->maxImageDimension3D;
     device->max_layers = limits->maxImageArrayLayers;
+    device->max_viewport = smd_min(limits->maxViewportDimensions[0], limits->maxViewportDimensions[1]);
     memcpy(vk->formats, formats, sizeof formats);
     if (!format_has(vk, formats[SMD_FORMAT_DEPTH_STENCIL],
                     VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT))

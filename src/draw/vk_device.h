@@ -88,6 +88,7 @@ typedef struct smd_vk {
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     VkFormat formats[SMD_FORMAT_COUNT];
+    uint32_t allocation_count;
 
     VkCommandPool command_pool;
     VkCommandBuffer commands;

@@ -64,6 +64,49 @@ static bool place_blocks(smd_vk *vk, const smd_program *program, smd_vk_program 
            smd_report_once(vk->device.host, SMD_ERROR, "register spaces must be below %u", most);
 }
 
+static bool stage_is_within_limits(smd_vk *vk, const smd_program *program, smap_stage stage)
+{
+    uint32_t counts[SMAP_RESOURCE_SAMPLER + 1] = {0};
+    for (const smd_block *block = program->blocks; block < program->blocks + program->block_count; block++)
+        counts[SMAP_RESOURCE_UNIFORM_BLOCK] +=
+            block->kind == SMD_BLOCK_UNIFORM && block->stage_mask >> stage & 1;
+    for (const smd_slot *slot = program->slots; slot < program->slots + program->slot_count; slot++)
+        counts[slot->kind] += slot->stage_mask >> stage & 1;
+    const VkPhysicalDeviceLimits *limits = &vk->properties.limits;
+    const struct {
+        const char *name;
+        uint32_t count, most;
+    } kinds[] = {
+        {"uniform blocks", counts[SMAP_RESOURCE_UNIFORM_BLOCK], limits->maxPerStageDescriptorUniformBuffers},
+        {"buffers", counts[SMAP_RESOURCE_STORAGE_BUFFER], limits->maxPerStageDescriptorStorageBuffers},
+        {"writable textures", counts[SMAP_RESOURCE_STORAGE_TEXTURE],
+         limits->maxPerStageDescriptorStorageImages},
+        {"textures", counts[SMAP_RESOURCE_TEXTURE], limits->maxPerStageDescriptorSampledImages},
+        /* A combined descriptor counts as a sampler too. */
+        {"textures and samplers", counts[SMAP_RESOURCE_TEXTURE] + counts[SMAP_RESOURCE_SAMPLER],
+         limits->maxPerStageDescriptorSamplers},
+    };
+    for (size_t i = 0; i < SMD_COUNT(kinds); i++)
+        if (kinds[i].count > kinds[i].most)
+            return smd_report_once(vk->device.host, SMD_ERROR, "a stage has %u %s, and this device allows %u",
+                                   kinds[i].count, kinds[i].name, kinds[i].most);
+    return true;
+}
+
+/* Past a limit Vulkan gives no error, and what it does is undefined. */
+static bool is_within_limits(smd_vk *vk, const smd_program *program)
+{
+    uint32_t locations = vk->properties.limits.maxVertexInputAttributes;
+    for (uint32_t i = 0; i < program->input_count; i++)
+        if (program->inputs[i].location >= locations)
+            return smd_report_once(vk->device.host, SMD_ERROR,
+                                   "this device's vertex input locations are below %u", locations);
+    for (smap_stage stage = 0; stage < SMAP_STAGE_COUNT; stage++)
+        if (!stage_is_within_limits(vk, program, stage))
+            return false;
+    return true;
+}
+
 static bool create_set_layout(smd_vk *vk, const smd_program *program, smd_vk_program *out, uint32_t set)
 {
     VkDescriptorSetLayoutBinding bindings[SMD_MAX_BLOCKS + SMD_MAX_SLOTS];
@@ -122,7 +165,8 @@ static void *create_program(smd_device *device, const smd_program *program, cons
     smd_vk_program *out = smd_alloc(device->host, 1, sizeof *out);
     if (!out)
         return NULL;
-    bool ok = place_blocks(vk, program, out) && create_layout(vk, program, out);
+    bool ok =
+        is_within_limits(vk, program) && place_blocks(vk, program, out) && create_layout(vk, program, out);
     for (smap_stage stage = 0; ok && stage < SMAP_STAGE_COUNT; stage++) {
         if (!stages[stage].code)
             continue;

@@ -14,6 +14,7 @@ void smd_vk_release(smd_vk *vk, smd_vk_object *object)
         vk->DestroyImageView(vk->handle, object->attachment_view, NULL);
         vk->DestroyImage(vk->handle, object->image, NULL);
         vk->DestroyBuffer(vk->handle, object->buffer, NULL);
+        vk->allocation_count -= object->memory != VK_NULL_HANDLE;
         vk->FreeMemory(vk->handle, object->memory, NULL);
         smd_free(vk->device.host, object);
     }
@@ -45,6 +46,9 @@ static bool allocate(smd_vk *vk, smd_vk_object *object, VkMemoryRequirements nee
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     const VkMemoryPropertyFlags choices[2][2] = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0},
                                                  {host | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, host}};
+    uint32_t most = vk->properties.limits.maxMemoryAllocationCount;
+    if (vk->allocation_count >= most)
+        return smd_fail(vk->device.host, "this device allows only %u textures and buffers", most);
     VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
     for (int choice = 0; choice < 2 && result != VK_SUCCESS; choice++)
         for (uint32_t type = 0; type < vk->memory.memoryTypeCount && result != VK_SUCCESS; type++) {
@@ -56,6 +60,7 @@ static bool allocate(smd_vk *vk, smd_vk_object *object, VkMemoryRequirements nee
                 (vk->memory.memoryTypes[type].propertyFlags & wanted) == wanted)
                 result = vk->AllocateMemory(vk->handle, &info, NULL, &object->memory);
         }
+    vk->allocation_count += result == VK_SUCCESS;
     if (result != VK_SUCCESS)
         object->memory = VK_NULL_HANDLE;
     else if (mapped)
@@ -112,7 +117,13 @@ static void *create_buffer(smd_device *device, const smd_buffer *buffer)
     static const VkBufferUsageFlags usages[] = {[SMD_USE_STORAGE] = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
                                                 [SMD_USE_VERTICES] = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
                                                 [SMD_USE_INDICES] = VK_BUFFER_USAGE_INDEX_BUFFER_BIT};
-    return new_buffer((smd_vk *)device, buffer->size, usages[buffer->use], false);
+    smd_vk *vk = (smd_vk *)device;
+    uint32_t most = vk->properties.limits.maxStorageBufferRange;
+    if (buffer->use == SMD_USE_STORAGE && buffer->size > most) {
+        smd_fail(device->host, "this device's buffers have at most %u bytes", most);
+        return NULL;
+    }
+    return new_buffer(vk, buffer->size, usages[buffer->use], false);
 }
 
 static bool write_buffer(smd_device *device, const smd_buffer *buffer, size_t offset, const void *data,

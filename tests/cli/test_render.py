@@ -153,7 +153,7 @@ def test_a_sheet_has_a_labelled_cell_for_each_variant(work):
     (["--effect", "tnit"], 1, "'tnit'"),
     (["--material", "mat"], 1, "no material 'mat'"),
     (["--effect", "tint", "--keywords", "A,B"], 1, "no variant [A,B]"),
-    (["--effect", "tint", "--keywords", "B"], 1, "keywords [B]: the variant was not built"),
+    (["--effect", "tint", "--keywords", "B"], 1, "keywords [B]: the variant was not built; the nearest is []"),
     (["--effect", "tint", "--backend", "gl"], 1, "not built for glsl"),
     (["--effect", "tint", "--light-modes", "Other"], 1, "no light mode 'Other'"),
     (["--effect", "tint", "--texture", "T=tint.effect"], 1, "tint.effect: error: cannot read it as a PNG"),
@@ -184,3 +184,11 @@ def test_a_machine_with_no_driver_gets_a_message(work):
         done = work.run("render", "out.shadermap", "--effect", "e", "--backend", backend, "-o", "x.png",
                         env=env, status=1)
         assert name in done.stderr
+
+
+def test_the_picture_never_replaces_the_archive(work):
+    work.effect("e", TINT_PS)
+    work.build("e.effect")
+    assert "would replace" in work.run("render", "out.shadermap", "--effect", "e", "-o", "out.shadermap",
+                                       status=1).stderr
+    work.run("verify", "out.shadermap")

@@ -4,6 +4,7 @@
 
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "draw/context.h"
@@ -88,6 +89,39 @@ static void a_gl_default_framebuffer_gets_an_upright_picture(void **state)
         draw_to_default_framebuffer(display, SMD_BACKEND_GL + i / 2, i % 2);
 }
 
+static void *draw_corner(void *state)
+{
+    scene *s = state;
+    bool drawn = smd_draw(s->context, &s->frame) &&
+                 smd_texture_read(smd_target_color(s->target, 0), s->pixels, sizeof s->pixels);
+    return drawn ? s : NULL;
+}
+
+static void a_headless_gl_context_moves_between_threads_and_leaves_the_current_one(void **state)
+{
+    static scene s;
+    (void)state;
+    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+    assert_true(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
+    EGLContext own = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, NULL);
+    assert_true(own && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, own));
+    for (smd_backend backend = SMD_BACKEND_GL; backend <= SMD_BACKEND_GLES; backend++) {
+        open_hosted(&s, (smd_context_desc){.backend = backend, .headless = true, .debug = true},
+                    SMAP_CLIP_PORTABLE);
+        submit_corner(&s, scene_paint(&s, 1, 0, 0, 1));
+        pthread_t thread;
+        void *drawn = NULL;
+        assert_true(pthread_create(&thread, NULL, draw_corner, &s) == 0 &&
+                    pthread_join(thread, &drawn) == 0 && drawn);
+        expect_corner(&s, 0, SCENE_SIZE - 1);
+        assert_true(scene_close(&s));
+        assert_ptr_equal(eglGetCurrentContext(), own);
+        assert_int_equal(eglQueryAPI(), EGL_OPENGL_API);
+    }
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(display, own);
+}
+
 /* ---- Vulkan. A headless context plays the application: it has a validated device and an image to present
  * to. ---- */
 
@@ -164,6 +198,37 @@ static void the_pipeline_cache_is_saved_and_a_damaged_one_ignored(void **state)
     free(saved);
 }
 
+/* The limits are lowered, to what the test can reach. */
+static void going_past_a_vulkan_limit_is_an_error(void **state)
+{
+    static scene s;
+    (void)state;
+    open_hosted(&s, (smd_context_desc){.headless = true, .debug = true}, SMAP_CLIP_PORTABLE);
+    smd_vk *vk = (smd_vk *)s.context->device;
+    VkPhysicalDeviceLimits *limits = &vk->properties.limits;
+    s.camera.viewport = (smd_rect){0, 0, INT32_MAX, SCENE_SIZE};
+    assert_false(smd_draw(s.context, &s.frame));
+    scene_expect_log(&s, "viewports are at most");
+    s.camera.viewport = (smd_rect){0};
+
+    limits->maxPerStageDescriptorUniformBuffers = 0;
+    scene_draw_one(&s, scene_paint(&s, 1, 0, 0, 1), NULL);
+    assert_int_equal(s.counters.skipped, 1);
+    assert_non_null(strstr(s.log, "uniform blocks, and this device allows 0"));
+    s.log_count = 0;
+
+    limits->maxStorageBufferRange = 16;
+    assert_null(smd_buffer_create(s.context, NULL, 17));
+    scene_expect_log(&s, "at most 16 bytes");
+
+    limits->maxMemoryAllocationCount = vk->allocation_count + 2; /* a buffer, and one to fill it through */
+    smd_buffer_destroy(smd_buffer_create(s.context, NULL, 16));
+    assert_non_null(smd_buffer_create(s.context, NULL, 16));
+    assert_null(smd_buffer_create(s.context, NULL, 16));
+    scene_expect_log(&s, "textures and buffers");
+    assert_true(scene_close(&s));
+}
+
 /* The other tests take silence for success, so it must be possible to hear something. */
 static void the_drivers_checks_reach_the_log(void **state)
 {
@@ -180,7 +245,8 @@ static void the_drivers_checks_reach_the_log(void **state)
     for (smd_backend backend = SMD_BACKEND_GL; backend <= SMD_BACKEND_GLES; backend++) {
         open_hosted(&s, (smd_context_desc){.backend = backend, .headless = true, .debug = true},
                     SMAP_CLIP_PORTABLE);
-        glEnable(GL_TRIANGLES);
+        smd_device *device = s.context->device;
+        device->ops->write_buffer(device, s.quad->indices.buffer, 1 << 20, "past its end", 4);
         scene_expect_log(&s, "error: OpenGL");
         assert_true(scene_close(&s));
     }
@@ -190,6 +256,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gl_default_framebuffer_gets_an_upright_picture),
+        cmocka_unit_test(a_headless_gl_context_moves_between_threads_and_leaves_the_current_one),
+        cmocka_unit_test(going_past_a_vulkan_limit_is_an_error),
         cmocka_unit_test(the_drivers_checks_reach_the_log),
         cmocka_unit_test(frames_go_into_the_applications_command_buffer),
         cmocka_unit_test(the_pipeline_cache_is_saved_and_a_damaged_one_ignored),
