@@ -154,6 +154,21 @@ static hl_expr *pass_object(hl_unit *u, hl_outputs *outputs, const hl_function *
     return copy;
 }
 
+/* Copying an `inout` argument in must not overtake the effects of the arguments before it. And glslang
+ * copies an argument that holds arrays or objects only after the effects of those that follow it. */
+static bool needs_copies(const hl_function *function, const hl_call *call)
+{
+    for (size_t i = 0; i < call->count; i++) {
+        const hl_decl *parameter = &function->parameters.items[i];
+        bool is_copied_late = parameter->type->has_arrays || parameter->type->has_objects;
+        if (parameter->modifiers & HL_OUT
+                ? hl_any_effects(call->args, i + 1)
+                : is_copied_late && hl_any_effects(call->args + i + 1, call->count - i - 1))
+            return true;
+    }
+    return false;
+}
+
 hl_expr *hl_call_chosen(hl_unit *u, hl_function *function, const hl_call *call)
 {
     hl_outputs outputs = {0};
@@ -161,11 +176,7 @@ hl_expr *hl_call_chosen(hl_unit *u, hl_function *function, const hl_call *call)
     hl_expr **bound = EFC_NEW(&u->arena, hl_expr *, function->parameters.count);
     if (function->owner)
         HL_PUSH(u, args, pass_object(u, &outputs, function, call));
-    /* Copying an `inout` argument in must not overtake the effects of the arguments before it. */
-    bool must_keep_order = false;
-    for (size_t i = 0; i < call->count; i++)
-        must_keep_order |=
-            function->parameters.items[i].modifiers & HL_OUT && hl_any_effects(call->args, i + 1);
+    bool must_keep_order = needs_copies(function, call);
     for (size_t i = 0; i < function->parameters.count; i++) {
         const hl_decl *parameter = &function->parameters.items[i];
         hl_expr *arg = i < call->count ? call->args[i] : parameter->value;

@@ -23,12 +23,16 @@ _Noreturn void hl_fail_arguments(hl_unit *u, const hl_call *call, const char *ad
 /* ---- Intrinsics (intrinsics.c, and special_intrinsics.c for those that follow no pattern) ---- */
 
 bool hl_is_intrinsic(const char *name);
+/* For suggestions. NULL after the last. */
+const char *hl_intrinsic_name(size_t index);
 uint64_t hl_intrinsic_cost(hl_unit *u, const hl_call *call);
 hl_expr *hl_call_intrinsic(hl_unit *u, const hl_call *call);
 
 typedef hl_expr *hl_special(hl_unit *u, const hl_call *call);
 /* Or NULL. */
 hl_special *hl_special_named(const char *name);
+/* Whether a special intrinsic of that name takes so many arguments. */
+bool hl_special_takes(const char *name, size_t count);
 /* An Interlocked function, on `place` with the remaining arguments. */
 hl_expr *hl_atomic(hl_unit *u, const hl_call *call, hl_expr *place, hl_expr **rest, size_t count);
 

@@ -202,6 +202,11 @@ bool hl_is_intrinsic(const char *name)
     return intrinsic_named(name) || hl_special_named(name) || hl_is_legacy_sample(name);
 }
 
+const char *hl_intrinsic_name(size_t index)
+{
+    return index < EFC_COUNT(intrinsics) ? intrinsics[index].name : NULL;
+}
+
 static hl_scalar scalar_in(domain within, hl_scalar scalar)
 {
     switch (within) {
@@ -268,9 +273,14 @@ static uint64_t cost_of(hl_unit *u, const intrinsic *row, const hl_call *call, h
 
 uint64_t hl_intrinsic_cost(hl_unit *u, const hl_call *call)
 {
+    /* These came with HLSL 2021, so older code has functions of its own with their names. */
+    if (hl_is_listed(efc_str_of(call->name), "select and or "))
+        return HL_IMPOSSIBLE;
     const intrinsic *row = intrinsic_named(call->name);
     if (row)
         return cost_of(u, row, call, deduce(u, row, call));
+    if (!hl_special_takes(call->name, call->count))
+        return HL_IMPOSSIBLE;
     /* The others take any numbers as they are. */
     for (size_t i = 0; i < call->count; i++)
         if (!hl_is_numeric(call->args[i]->type))
@@ -297,6 +307,33 @@ static bool is_native(const intrinsic *row, const hl_type *type)
            !(row->flags & VECTORS_ONLY && type->components == 1);
 }
 
+static bool has_falling_edges(hl_expr *const *edges)
+{
+    for (uint32_t i = 0; hl_all_constant(edges, 2) && i < edges[0]->type->components; i++)
+        if (hl_value(edges[0], i) > hl_value(edges[1], i))
+            return true;
+    return false;
+}
+
+static bool is_two(const hl_expr *e)
+{
+    bool is = e->kind == HL_CONSTANT;
+    for (uint32_t i = 0; is && i < e->type->components; i++)
+        is = hl_value(e, i) == 2;
+    return is;
+}
+
+/* The formula to use, or NULL for glslang's function. */
+static const char *formula_for(const intrinsic *row, const hl_type *shared, hl_expr **args, size_t count)
+{
+    /* Direct3D squares a negative number and takes edges in any order. The targets promise neither. */
+    if (count == 2 && strcmp(row->name, "pow") == 0 && is_two(args[1]))
+        return "a * a";
+    if (count == 3 && strcmp(row->name, "smoothstep") == 0 && has_falling_edges(args))
+        return row->formula;
+    return hl_all_constant(args, count) || !is_native(row, shared) ? row->formula : NULL;
+}
+
 static hl_expr *build(hl_unit *u, hl_expr **args, size_t count, const void *context)
 {
     const intrinsic *row = context;
@@ -308,8 +345,9 @@ static hl_expr *build(hl_unit *u, hl_expr **args, size_t count, const void *cont
         return fold(u, row, result, args);
     if (shared->kind == HL_MATRIX || (row->flags & REPEATS && shared->kind == HL_VECTOR))
         return hl_by_parts(u, result, args, count, build, row);
-    if (row->formula && (is_constant || !is_native(row, shared))) {
-        hl_expr *e = hl_formula(u, row->formula, args, count);
+    const char *formula = formula_for(row, shared, args, count);
+    if (formula) {
+        hl_expr *e = hl_formula(u, formula, args, count);
         return result->kind == HL_VOID ? hl_cast(u, e, result) : hl_convert(u, e, result);
     }
     /* Through a variable, a constant stays out of glslang's folder. */

@@ -92,12 +92,27 @@ static void pad_to(hl_unit *u, builder *b, uint32_t offset)
     }
 }
 
+/* Direct3D 9 gives registers only to what a shader reads, such as three columns of a matrix, so the
+ * declarations may overlap. */
+static uint32_t wanted_offset(hl_unit *u, const builder *b, const hl_field *field)
+{
+    const hl_decl *decl = field->decl;
+    uint32_t offset = decl->settings[HL_OFFSET];
+    if (offset >= b->end || decl->register_class != 'c' ||
+        offset != decl->settings[HL_REGISTER] * REGISTER_SIZE)
+        return offset;
+    hl_warn(u,
+            "register c%u is taken by the uniform before it, so '%s' follows that; upload it by reflection",
+            offset / REGISTER_SIZE, field->name);
+    return SMAP_NONE;
+}
+
 static hl_slot place_field(hl_unit *u, builder *b, const hl_field *field)
 {
-    uint32_t offset = field->decl->settings[HL_OFFSET];
     hl_field own = {.name = field->name ? field->name : "efc_base", .row_major = field->row_major};
     own.type = hl_stored_type(u, field->type, b->packing);
     u->at = field->decl->token;
+    uint32_t offset = wanted_offset(u, b, field);
     bool splits = offset != SMAP_NONE && offset % extent_of(own.type, own.row_major, b->packing).alignment;
     if (offset != SMAP_NONE && offset < b->end)
         hl_fail(

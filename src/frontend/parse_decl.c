@@ -1,5 +1,6 @@
 #include "frontend/parse.h"
 #include "frontend/resources.h"
+#include "frontend/unknown_name.h"
 
 /* Declarations of the effect framework, which hold nothing that a shader can use. */
 static const char effect_blocks[] = "technique technique10 technique11 Technique fxgroup ";
@@ -185,7 +186,9 @@ static hl_expr *parse_uniform(hl_unit *u, hl_decl *decl, hl_block *block)
     bool is_object = hl_is_object(hl_innermost(decl->type));
     hl_expr *texture = NULL;
     if (hl_accept(u, "=") && !is_object) {
+        u->context.in_default = true;
         decl->value = hl_parse_initializer(u, decl);
+        u->context.in_default = false;
         if (decl->value->kind != HL_CONSTANT)
             hl_fail(u,
                     "the default value of the uniform '%.*s' must be a constant; declare it 'static' to "
@@ -242,7 +245,7 @@ static void parse_static_member_value(hl_unit *u, const hl_decl *specifiers, hl_
 {
     hl_symbol *symbol = hl_find_own(u, path.scope, HL_VALUES, path.last->text);
     if (!symbol || !symbol->value || symbol->value->kind != HL_VARIABLE)
-        hl_fail_unknown(u, path.last, "there is no static member", path.scope);
+        hl_fail_unknown(u, path.last, HL_WANTS_VALUE, path.scope);
     u->token = path.last;
     hl_decl *decl = hl_parse_declarator(u, specifiers, true);
     decl->type = symbol->value->type;

@@ -1,5 +1,6 @@
 #include "frontend/calls.h"
 #include "frontend/parse.h"
+#include "frontend/unknown_name.h"
 
 static hl_expr *parse_unary(hl_unit *u);
 
@@ -38,11 +39,20 @@ static hl_expr *field_of(hl_unit *u, hl_expr *object, const hl_symbol *symbol)
     return hl_part(u, hl_base_of(u, object, symbol->owner), symbol->field);
 }
 
+/* In one uniform's default, a `const` uniform stands for its own default. */
+static hl_expr *value_of(const hl_unit *u, hl_expr *e)
+{
+    if (!u->context.in_default || e->kind != HL_MEMBER || !e->in_buffer)
+        return e;
+    const hl_decl *decl = e->args[0]->type->fields.items[e->field].decl;
+    return decl->modifiers & HL_CONST && decl->value ? decl->value : e;
+}
+
 static hl_expr *parse_use(hl_unit *u, const hl_symbol *symbol, hl_expr *object, bool may_be_intrinsic)
 {
     const hl_token *name = u->at;
     if (symbol && !symbol->functions && !(may_be_intrinsic && hl_is(u->token, "(")))
-        return symbol->value ? symbol->value : field_of(u, object, symbol);
+        return symbol->value ? value_of(u, symbol->value) : field_of(u, object, symbol);
     if (!hl_is(u->token, "("))
         hl_fail(u, "'%.*s' is a function, so it needs arguments in parentheses", EFC_FMT(name->text));
     hl_call call = parse_arguments(u, name);
@@ -73,7 +83,7 @@ static hl_expr *parse_name(hl_unit *u)
     bool is_intrinsic = is_call && (!path.scope || path.scope == u->global_scope) &&
                         hl_is_intrinsic(hl_string(u, path.last->text));
     if (!symbol && !is_intrinsic)
-        hl_fail_unknown(u, path.last, is_call ? "unknown function" : "undeclared identifier", path.scope);
+        hl_fail_unknown(u, path.last, is_call ? HL_WANTS_FUNCTION : HL_WANTS_VALUE, path.scope);
     return parse_use(u, symbol, u->context.self, is_intrinsic);
 }
 
@@ -151,7 +161,7 @@ static hl_expr *parse_member(hl_unit *u, hl_expr *e)
         hl_fail(u, "a '%s' has no member '%.*s'", hl_type_name(u, type), EFC_FMT(name->text));
     const hl_symbol *symbol = hl_find_member(u, path.scope ? path.scope : type->scope, HL_VALUES, name->text);
     if (!symbol)
-        hl_fail_unknown(u, name, efc_arena_printf(&u->arena, "'%s' has no member", type->name), type->scope);
+        hl_fail_unknown(u, name, HL_WANTS_MEMBER, type->scope);
     return parse_use(u, symbol, e, false);
 }
 

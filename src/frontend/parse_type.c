@@ -1,4 +1,5 @@
 #include "frontend/parse.h"
+#include "frontend/unknown_name.h"
 
 static const struct modifier {
     const char *name;
@@ -223,7 +224,7 @@ static hl_type *parse_built_in_type(hl_unit *u, hl_decl *decl)
     if (hl_is(word, "interface"))
         hl_fail(u, "interfaces are not supported; use structs and choose among them with keywords");
     if (!hl_is_listed(word->text, unsupported_types))
-        hl_fail_unknown(u, word, "unknown type", NULL);
+        hl_fail_unknown(u, word, HL_WANTS_TYPE, NULL);
     if (hl_is(u->token, "<") && !hl_is(word, "string"))
         hl_skip_brackets(u, "<", ">");
     return hl_new_type(u, HL_UNSUPPORTED, hl_string(u, word->text));
@@ -242,7 +243,7 @@ static hl_type *parse_type(hl_unit *u, hl_decl *decl)
     if (!symbol && !path.scope)
         return parse_built_in_type(u, decl);
     if (!symbol || !symbol->type)
-        hl_fail_unknown(u, path.last, "unknown type", path.scope);
+        hl_fail_unknown(u, path.last, HL_WANTS_TYPE, path.scope);
     u->token = path.last;
     hl_next(u);
     bool has_own_order = decl->modifiers & (HL_ROW_MAJOR | HL_COLUMN_MAJOR);

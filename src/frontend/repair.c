@@ -11,7 +11,7 @@ enum { HEADER_WORDS = 5, BOUND_WORD = 3, DEPTH_WORD = 4, GATHER_MASK_WORD = 6 };
 typedef struct record {
     const uint32_t *definition; /* of a type or a variable */
     const hl_entity *entity;
-    bool is_laid_out, is_relaxer;
+    bool is_laid_out, is_relaxer, is_made_flat;
     uint32_t replacement; /* of a type that must go */
     uint32_t sampled;     /* an image type's sampled-image type */
 } record;
@@ -147,7 +147,8 @@ static void lay_out_resource(repairer *r, const uint32_t *definition, const hl_v
 static bool is_superseded(const repairer *r, const uint32_t *decoration)
 {
     SpvDecoration kind = (SpvDecoration)decoration[op_of(decoration) == SpvOpDecorate ? 2 : 3];
-    if (decoration[1] == r->base_instance)
+    if (decoration[1] == r->base_instance ||
+        (kind == SpvDecorationFlat && r->ids[decoration[1]].is_made_flat))
         return true;
     return r->ids[decoration[1]].is_laid_out &&
            (kind == SpvDecorationOffset || kind == SpvDecorationArrayStride ||
@@ -213,6 +214,16 @@ static void read_sampled_image(repairer *r, const uint32_t *instruction)
     image->sampled = image->sampled ? image->sampled : instruction[1];
 }
 
+/* Vulkan wants a pixel shader's integer inputs flat. Older glslangs forget the lane's index and count. */
+static void read_decoration(repairer *r, const uint32_t *instruction)
+{
+    if (r->u->program->stage != SMAP_STAGE_PS || instruction[2] != SpvDecorationBuiltIn ||
+        (instruction[3] != SpvBuiltInSubgroupSize && instruction[3] != SpvBuiltInSubgroupLocalInvocationId))
+        return;
+    r->ids[instruction[1]].is_made_flat = true;
+    DECORATE(r, SpvOpDecorate, instruction[1], SpvDecorationFlat);
+}
+
 static void read_instruction(repairer *r, const uint32_t *instruction, const uint32_t *first)
 {
     SpvOp op = op_of(instruction);
@@ -224,6 +235,8 @@ static void read_instruction(repairer *r, const uint32_t *instruction, const uin
     else if (op == SpvOpVariable || op == SpvOpFunctionParameter ||
              (op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstant))
         read_variable(r, instruction);
+    else if (op == SpvOpDecorate)
+        read_decoration(r, instruction);
     else if (op == SpvOpTypeImage)
         read_image(r, instruction, first);
     else if (op == SpvOpTypeSampledImage)

@@ -1,7 +1,5 @@
 #include "frontend/scope.h"
 
-#include "base/text.h"
-
 hl_scope *hl_new_scope(hl_unit *u, hl_scope *parent)
 {
     hl_scope *scope = HL_NEW(u, hl_scope);
@@ -91,30 +89,4 @@ hl_path hl_path_at(hl_unit *u, const hl_token *token)
 bool hl_is_built_in_name(efc_str name)
 {
     return name.size > 4 && (memcmp(name.data, "efc_", 4) == 0 || memcmp(name.data, "Efc", 3) == 0);
-}
-
-void hl_fail_unknown(hl_unit *u, const hl_token *name, const char *what, const hl_scope *within)
-{
-    static const char old_library[] =
-        "SurfaceData PixelInput BRDFData InitializeBRDFData TransformTangentToWorld "
-        "GlobalIllumination PhysicallyBasedLighting ";
-    efc_strings known = {0};
-    for (const hl_token *token = hl_tokenise(u, u->program->tokens, 0); token->kind != HL_END; token++) {
-        hl_path path = {&(hl_token){token->text, name->at, token->kind, false}, (hl_scope *)within};
-        if (!efc_str_equal(token->text, name->text) &&
-            (hl_find(u, path, HL_VALUES) || hl_find(u, path, HL_TYPES)))
-            HL_PUSH(u, known, hl_string(u, token->text));
-    }
-    const char *text = hl_string(u, name->text);
-    const char *near = name->text.size > 2 ? efc_text_nearest(text, known.items, known.count) : NULL;
-    u->at = name;
-    if (hl_is_listed(name->text, old_library))
-        hl_fail(u,
-                "%s '%s'; if it should come from <common.inc>, it belongs to the private PBR library of the "
-                "mini-game framework's older header, which effectc does not have: use the StandardLit of "
-                "engine 1.1.9 or extend the stock Lit",
-                what, text);
-    if (near)
-        hl_fail(u, "%s '%s'; did you mean '%s'?", what, text, near);
-    hl_fail(u, "%s '%s'", what, text);
 }

@@ -49,5 +49,3 @@ hl_path hl_path_at(hl_unit *u, const hl_token *token);
 hl_symbol *hl_find(const hl_unit *u, hl_path path, hl_space space);
 /* Whether a name belongs to effectc's own headers. */
 bool hl_is_built_in_name(efc_str name);
-/* Fails, and suggests a name from the source that is spelled nearly the same. */
-_Noreturn void hl_fail_unknown(hl_unit *u, const hl_token *name, const char *what, const hl_scope *within);

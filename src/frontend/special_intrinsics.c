@@ -293,27 +293,41 @@ static hl_expr *refuse(hl_unit *u, const hl_call *call)
     hl_fail(u, "'%s' is not supported; %s", call->name, advice_for(call->name));
 }
 
-hl_special *hl_special_named(const char *name)
+static const struct special {
+    const char *names;
+    hl_special *call;
+    size_t least, most; /* arguments */
+} specials[] = {
+    {"mul ", call_mul, 2, 2},
+    {"any all ", call_any_or_all, 1, 1},
+    {"clip ", call_clip, 1, 1},
+    {"transpose ", call_transpose, 1, 1},
+    {"determinant ", call_determinant, 1, 1},
+    {"asfloat asint asuint ", call_reinterpret, 1, 1},
+    {"asdouble ", call_asdouble, 2, 2},
+    {"select ", call_select, 3, 3},
+    {"__sum ", call_sum, 1, 1},
+    {"InterlockedAdd InterlockedAnd InterlockedOr InterlockedXor InterlockedMin InterlockedMax "
+     "InterlockedExchange InterlockedCompareExchange InterlockedCompareStore ",
+     call_interlocked, 2, 4},
+};
+
+static const struct special *row_named(const char *name)
 {
-    static const struct {
-        const char *names;
-        hl_special *call;
-    } specials[] = {
-        {"mul ", call_mul},
-        {"any all ", call_any_or_all},
-        {"clip ", call_clip},
-        {"transpose ", call_transpose},
-        {"determinant ", call_determinant},
-        {"asfloat asint asuint ", call_reinterpret},
-        {"asdouble ", call_asdouble},
-        {"select ", call_select},
-        {"__sum ", call_sum},
-        {"InterlockedAdd InterlockedAnd InterlockedOr InterlockedXor InterlockedMin InterlockedMax "
-         "InterlockedExchange InterlockedCompareExchange InterlockedCompareStore ",
-         call_interlocked},
-    };
     for (size_t i = 0; i < EFC_COUNT(specials); i++)
         if (hl_is_listed(efc_str_of(name), specials[i].names))
-            return specials[i].call;
-    return advice_for(name) ? refuse : NULL;
+            return &specials[i];
+    return NULL;
+}
+
+hl_special *hl_special_named(const char *name)
+{
+    const struct special *row = row_named(name);
+    return row ? row->call : advice_for(name) ? refuse : NULL;
+}
+
+bool hl_special_takes(const char *name, size_t count)
+{
+    const struct special *row = row_named(name);
+    return row && count >= row->least && count <= row->most;
 }

@@ -77,13 +77,16 @@ static hl_expr *offset_argument(hl_unit *u, const hl_call *call, hl_expr *offset
     return hl_convert(u, offset, hl_vector_type(u, HL_INT, axis_count(texture)));
 }
 
+static hl_type *parameter_type(hl_unit *u, const hl_type *texture, char letter)
+{
+    uint32_t size = letter == 'f' ? 1 : letter == 'p' ? position_size(texture) : axis_count(texture);
+    return hl_vector_type(u, HL_FLOAT, size);
+}
+
 static hl_expr *sampling_argument(hl_unit *u, const hl_call *call, char letter, hl_expr *arg)
 {
-    const hl_type *texture = call->object->type;
-    if (letter == 'f' || letter == 'p' || letter == 'd') {
-        uint32_t size = letter == 'f' ? 1 : letter == 'p' ? position_size(texture) : axis_count(texture);
-        return hl_convert(u, arg, hl_vector_type(u, HL_FLOAT, size));
-    }
+    if (letter == 'f' || letter == 'p' || letter == 'd')
+        return hl_convert(u, arg, parameter_type(u, call->object->type, letter));
     if (arg->type->kind != HL_SAMPLER || hl_has_flag(arg->type, HL_COMPARISON) != (letter == 'c'))
         hl_fail_arguments(u, call,
                           letter == 'c' ? "it needs a SamplerComparisonState" : "it needs a SamplerState");
@@ -105,6 +108,16 @@ static hl_expr *gather_four(hl_unit *u, const hl_call *call, size_t first_offset
     return hl_sequence(u, &setup, hl_join(u, hl_vector_type(u, parts[0]->type->scalar, 4), parts, 4));
 }
 
+/* Such as "it takes (SamplerState, float2, float)". */
+static const char *usage(hl_unit *u, const hl_type *texture, const struct sampling *row)
+{
+    const char *text = row->signature[1] == 'c' ? "SamplerComparisonState" : "SamplerState";
+    for (const char *letter = row->signature + 2; *letter; letter++)
+        text =
+            efc_arena_printf(&u->arena, "%s, %s", text, hl_type_name(u, parameter_type(u, texture, *letter)));
+    return efc_arena_printf(&u->arena, "it takes (%s)", text);
+}
+
 static hl_expr *sample(hl_unit *u, const hl_call *call, const struct sampling *row)
 {
     const hl_type *texture = call->object->type;
@@ -115,7 +128,8 @@ static hl_expr *sample(hl_unit *u, const hl_call *call, const struct sampling *r
         fail_method(u, call);
     if (call->count < required || offsets > row->most_offsets || (offsets > 1 && offsets < 4))
         hl_fail_arguments(u, call,
-                          call->count < required ? NULL : "a level clamp or a status is not supported");
+                          call->count < required ? usage(u, texture, row)
+                                                 : "a level clamp or a status is not supported");
     if (row->in_other_stages)
         hl_require_stage(u, HL_PS, call->name, row->in_other_stages);
     if (offsets == 4)

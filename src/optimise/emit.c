@@ -1,5 +1,7 @@
 #include "optimise/emit.h"
 
+#include "optimise/types.h"
+
 static void put_word(opt_emitter *out, efc_words *section, uint32_t word)
 {
     EFC_ARENA_PUSH(out->source->ir->arena, *section, word);
@@ -73,6 +75,9 @@ static void check(opt_emitter *out, const opt_node *node)
              (node->op == SpvOpPhi || node->op == SpvOpSelect || is_stored_in(node, SpvStorageClassFunction)))
         out->fault =
             "a texture or sampler is chosen at run time; sample in each branch, or choose by a keyword";
+    out->indexes_handles |= node->op == SpvOpAccessChain &&
+                            is_stored_in(opt_resolve(node->args[0]), SpvStorageClassUniformConstant) &&
+                            !opt_is_constant(opt_resolve(node->args[1]));
     uint32_t operands = opt_image_operands(node);
     out->has_free_offset |= operands & (SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetsMask);
     if ((operands & SpvImageOperandsOffsetMask) && node->op != SpvOpImageGather &&

@@ -13,6 +13,7 @@ typedef struct opt_emitter {
     const uint32_t *line; /* the last one written in this block */
     uint32_t *string_ids; /* by the source's id */
     bool has_free_offset; /* it needs the ImageGatherExtended capability */
+    bool indexes_handles; /* an array of textures or samplers, at run time */
     const char *fault;    /* why no GPU could run the result */
 } opt_emitter;
 

@@ -125,8 +125,8 @@ static double float_result(uint32_t op, double a, double b, double c)
     case OPT_GLSL + GLSLstd450Atan2: return a != 0 || b > 0 ? atan2(a, b) : NAN;
     case OPT_GLSL + GLSLstd450Pow: return a > 0 || (a == 0 && b > 0) ? pow(a, b) : NAN;
     case OPT_GLSL + GLSLstd450InverseSqrt: return a > 0 ? 1 / sqrt(a) : NAN;
-    case OPT_GLSL + GLSLstd450FMin: case OPT_GLSL + GLSLstd450NMin: return b < a ? b : a;
-    case OPT_GLSL + GLSLstd450FMax: case OPT_GLSL + GLSLstd450NMax: return a < b ? b : a;
+    case OPT_GLSL + GLSLstd450FMin: case OPT_GLSL + GLSLstd450NMin: return fmin(a, b);
+    case OPT_GLSL + GLSLstd450FMax: case OPT_GLSL + GLSLstd450NMax: return fmax(a, b);
     case OPT_GLSL + GLSLstd450FClamp: case OPT_GLSL + GLSLstd450NClamp: return b > c || a > c ? c : a < b ? b : a;
     case OPT_GLSL + GLSLstd450FMix: return a * (1 - c) + b * c;
     case OPT_GLSL + GLSLstd450Step: return b >= a;

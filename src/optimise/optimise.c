@@ -88,8 +88,7 @@ static bool run_general_passes(efc_arena *arena, efc_module *module, efc_notes *
 
 typedef struct attempt {
     opt_outcome outcome;
-    const char *fault;
-    efc_module module;
+    opt_written written;
 } attempt;
 
 static attempt run_own_passes(efc_arena *arena, efc_module module, efc_optimise_options options,
@@ -105,7 +104,7 @@ static attempt run_own_passes(efc_arena *arena, efc_module module, efc_optimise_
     if (result.outcome == OPT_DONE) {
         for (size_t i = 0; i < EFC_COUNT(passes); i++)
             passes[i](&ir);
-        result.fault = opt_write(&source, arena, &result.module);
+        result.written = opt_write(&source, arena);
     }
     efc_arena_free(&scratch);
     return result;
@@ -119,13 +118,16 @@ bool efc_optimise(efc_arena *arena, efc_module *module, efc_optimise_options opt
     if (result.outcome == OPT_TOO_LARGE)
         return efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE,
                             "the program is too large or too deeply nested once its functions are inlined");
-    if (result.fault) {
+    opt_written written = result.written;
+    if (written.fault || written.indexes_handles) {
         /* Direct3D's compiler unrolls a loop unasked where a texture or an offset depends on its counter. */
         attempt unrolled = run_own_passes(arena, *module, options, true);
-        if (unrolled.outcome != OPT_DONE || unrolled.fault)
-            return efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE, "%s", result.fault);
-        result = unrolled;
+        if (unrolled.outcome == OPT_DONE && !unrolled.written.fault &&
+            (written.fault || !unrolled.written.indexes_handles))
+            written = unrolled.written;
     }
-    *module = result.module;
+    if (written.fault)
+        return efc_note_add(arena, notes, EFC_ERROR, SMAP_NONE, "%s", written.fault);
+    *module = written.module;
     return efc_validate(arena, *module, notes);
 }

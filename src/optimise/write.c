@@ -208,7 +208,7 @@ static efc_words write_head(opt_emitter *out)
     return head;
 }
 
-const char *opt_write(const opt_source *source, efc_arena *arena, efc_module *module)
+opt_written opt_write(const opt_source *source, efc_arena *arena)
 {
     opt_emitter out = {.source = source, .bound = OPT_FIRST_FREE_ID};
     efc_words texts = write_texts(&out), opening = {0};
@@ -229,9 +229,9 @@ const char *opt_write(const opt_source *source, efc_arena *arena, efc_module *mo
     for (size_t i = 0; i < EFC_COUNT(sections); i++)
         count += sections[i].count;
     uint32_t *words = EFC_NEW(arena, uint32_t, count);
-    *module = (efc_module){words, count};
+    opt_written written = {{words, count}, out.fault, out.indexes_handles};
     for (size_t i = 0; i < EFC_COUNT(sections); words += sections[i++].count)
         if (sections[i].count)
             memcpy(words, sections[i].items, sections[i].count * sizeof *words);
-    return out.fault;
+    return written;
 }

@@ -3,5 +3,11 @@
 
 #include "optimise/source.h"
 
-/* Makes *module, in `arena`. Returns NULL, or the reason why no GPU could run the program. */
-const char *opt_write(const opt_source *source, efc_arena *arena, efc_module *module);
+typedef struct opt_written {
+    efc_module module;
+    const char *fault;    /* NULL, or the reason why no GPU could run the program */
+    bool indexes_handles; /* an array of textures or samplers at run time, which only some targets can */
+} opt_written;
+
+/* The module is in `arena`. */
+opt_written opt_write(const opt_source *source, efc_arena *arena);

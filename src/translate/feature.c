@@ -45,7 +45,7 @@ static const struct {
     [EFC_FEATURE_TEXTURE_ATOMIC] = {EFC_ANY_ES | EFC_METAL, "interlocked operations on textures",
                                     "use a RWStructuredBuffer"},
     [EFC_FEATURE_RESOURCE_INDEX] = {ALL_BUT_430, "run-time indices into an array of textures",
-                                    "mark the loop [unroll], or use a Texture2DArray"},
+                                    "give the loop a constant count, or use a Texture2DArray"},
     [EFC_FEATURE_UNSIZED_RESOURCES] = {ANY_TEXT, "unsized and nested arrays of resources",
                                        "give the array one size"},
     [EFC_FEATURE_SAMPLER_ARRAY] = {EFC_ANY_GL, "arrays of samplers", "declare the samplers one by one"},
@@ -88,8 +88,11 @@ static const char *const languages[SMAP_TARGET_COUNT] = {
 };
 
 static void report(const efc_translate_job *job, smap_target target, uint32_t token, const char *feature,
-                   const char *way_out, uint32_t lacking)
+                   const char *way_out)
 {
+    uint32_t lacking = 1U << target;
+    for (efc_feature other = 0; other < EFC_FEATURE_COUNT; other++)
+        lacking |= efc_job_needs(job, other) ? features[other].lacking : 0;
     efc_buf able = {0};
     for (smap_target other = 0; other < SMAP_TARGET_COUNT; other++)
         if (!(lacking >> other & 1))
@@ -104,7 +107,7 @@ static void report(const efc_translate_job *job, smap_target target, uint32_t to
 void efc_lowering_refuse(efc_lowering *lowering, uint32_t token, const char *feature, const char *way_out)
 {
     if (!lowering->failed)
-        report(lowering->job, lowering->target, token, feature, way_out, 1U << lowering->target);
+        report(lowering->job, lowering->target, token, feature, way_out);
     lowering->failed = true;
 }
 
@@ -114,8 +117,7 @@ bool efc_features_check(const efc_translate_job *job, smap_target target)
     for (efc_feature feature = 0; feature < EFC_FEATURE_COUNT; feature++) {
         if (!efc_job_needs(job, feature) || !(features[feature].lacking >> target & 1))
             continue;
-        report(job, target, job->feature_tokens[feature], features[feature].name, features[feature].way_out,
-               features[feature].lacking);
+        report(job, target, job->feature_tokens[feature], features[feature].name, features[feature].way_out);
         ok = false;
         if (feature == EFC_FEATURE_COMPUTE)
             break; /* the rest would only repeat it */

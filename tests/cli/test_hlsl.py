@@ -22,7 +22,11 @@ REFUSALS = [
     ("", "const float x = A.x; x@++;", "it is const"),
     ("", "if (@A > 0) discard;", "use any() or all()"),
     ("", "float colour = 1; return @color;", "undeclared identifier 'color'; did you mean 'colour'?"),
-    ("", "@flaot4 v;", "unknown type 'flaot4'"),
+    ("", "@flaot4 v;", "unknown type 'flaot4'; did you mean 'float4'?"),
+    ("", "float mid = 1; return @mix(A, A, mid);", "unknown function 'mix'; that is GLSL, and HLSL has lerp"),
+    ("", "float saturaze = 1; return @saturat(A);", "unknown function 'saturat'; did you mean 'saturate'?"),
+    ("struct Lamp { float x; }; float Lamps;", "Lamp l; @Lampz m; return Lamps;", "did you mean 'Lamp'?"),
+    ("Texture2D T; SamplerState S;", "T.@SampleLevel(S, A.xy);", "it takes (SamplerState, float2, float)"),
     ("", "float x = @1 float y;", "expected ';' after '1', found 'float'"),
     ("", "float x = 1; float @x = 2;", "redefinition of 'x'"),
     ("", "@break;", "'break' is not inside a loop or a switch"),
@@ -43,7 +47,7 @@ REFUSALS = [
     ("void F(int a, float b) {} void F(float a, int b) {}", "@F(1, 1);", "fit equally well"),
     ("void F(out float a) { a = 1; }", "@F(A.x + 1);", "it is not a variable"),
     ("float G(); float @F() { return G(); } float G() { return F(); }", "F();", "HLSL has no recursion"),
-    ("float F() { return @G(); } float G() { return 1; }", "F();", "unknown function 'G'"),
+    ("float F() { return @G(); } float G() { return 1; }", "F();", "unknown function 'G'; it is declared further down"),
     ("float F(int n) { switch (n) { case 0: return 1; } @}", "F(0);", "can reach its end without a return"),
     ("float F() { while (true) { if (A.x) break; return 1; } @}", "F();", "can reach its end without a return"),
     ("@template <typename T> T F(T x) { return x; }", "F(1);", "templates are not supported"),
@@ -151,6 +155,32 @@ def test_only_arithmetic_among_halves_is_relaxed(work, half, relaxed):
     text = disassembly(work)
     assert [op for result, op in re.findall(r"(%\w+) = (OpF(?:Mul|Add))", text)
             if f"{result} RelaxedPrecision" in text] == relaxed
+
+
+def test_what_the_targets_leave_undefined_is_spelled_out(work):
+    work.effect("e", pixel_shader("", "return pow(A, 2) + smoothstep(1, 0, A);"))
+    work.build("e.effect", "--target", "spirv")
+    assert not re.search("Pow|SmoothStep", disassembly(work))
+
+
+def test_a_pixel_shader_reads_its_lane(work):
+    work.effect("e", pixel_shader("", "return WaveGetLaneIndex() + WaveGetLaneCount();"))
+    work.build("e.effect", "--target", "spirv")
+    assert disassembly(work).count(" Flat") == 2
+
+
+@pytest.mark.parametrize("count, samples", [("3", 3), ("A.x", 1)])
+def test_a_loop_over_textures_is_unrolled_where_it_can_be(work, count, samples):
+    work.effect("e", pixel_shader("Texture2D T[3]; SamplerState S; float4 Tap(int i) { return T[i].Sample(S, A.xy); }",
+                                  f"float4 sum = 0; for (int i = 0; i < {count}; i++) sum += Tap(i); return sum;"))
+    work.build("e.effect", "--target", "spirv,glsl,essl" if samples == 3 else "spirv")
+    assert disassembly(work).count("OpImageSample") == samples
+
+
+def test_a_refusal_offers_only_targets_that_have_all_that_the_program_needs(work):
+    work.effect("e", pixel_shader("StructuredBuffer<int> B;", "uint n, size; B.GetDimensions(n, size); return n;"))
+    errors = work.run("build", "e.effect", "-o", "out.shadermap", "--target", "msl", status=1).stderr
+    assert "(spirv, glsl430, essl310)" in errors
 
 
 def test_precise_forbids_contraction(work):
