@@ -8,8 +8,8 @@ static const uint8_t quarters[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 25
 
 static void draw_full_screen(stage *s, smd_material *material)
 {
-    smd_mesh *mesh = smd_mesh_create(s->context, &(smd_mesh_desc){.vertex_count = 3});
-    assert_true(smd_submit(s->context, &(smd_object){.mesh = mesh, .material = material}));
+    smd_mesh *mesh = smd_mesh_create(s->scene.context, &(smd_mesh_desc){.vertex_count = 3});
+    assert_true(smd_submit(s->scene.context, &(smd_object){.mesh = mesh, .material = material}));
     stage_draw(s);
 }
 
@@ -24,8 +24,8 @@ static void skybox(void **state)
     static const uint8_t faces[6][4] = {{255, 0, 0},   {0, 255, 255}, {0, 255, 0},
                                         {255, 0, 255}, {0, 0, 255},   {255, 255, 0}};
     stage *s = stage_reset();
-    s->camera.fov = 120;
-    smd_material *sky = stage_material(s, "Skybox");
+    s->scene.camera.fov = 120;
+    smd_material *sky = scene_material(&s->scene, "Skybox");
     stage_cube(s, sky, "_Sky", faces);
     SET(sky, "_Tint", 1, 0.6F, 1);
     draw_full_screen(s, sky);
@@ -35,14 +35,14 @@ static void skybox(void **state)
 
     /* A quarter turn brings the +x face round to -z. An object hides the sky. */
     SET(sky, "_Rotation", GLM_PI_2f);
-    stage_submit_at(s, (smd_object){.material = stage_material(s, "Unlit")},
+    stage_submit_at(s, (smd_object){.material = scene_material(&s->scene, "Unlit")},
                     (stage_place){V3(0, 2, 0), V3(1, 0, 0), V3(0, 1, 0)});
     draw_full_screen(s, sky);
     stage_expect_middle(s, V4(1, 0, 0, 1));
     stage_expect(s, 16, 6, V4(1, 1, 1, 1));
 
     SET(sky, "_Rotation", 0);
-    glm_vec3_copy((vec3){-5, 0, 2}, s->camera.look_at);
+    glm_vec3_copy((vec3){-5, 0, 2}, s->scene.camera.look_at);
     draw_full_screen(s, sky);
     stage_expect_middle(s, V4(0, 0.6F, 1, 1));
 }
@@ -51,7 +51,7 @@ static void unlit(void **state)
 {
     (void)state;
     stage *s = stage_reset();
-    smd_material *material = stage_material(s, "Unlit");
+    smd_material *material = scene_material(&s->scene, "Unlit");
     stage_image(s, material, "_MainTex", 2, 2, quarters);
     SET(material, "_Color", 0.2F, 0.4F, 0.8F, 1);
     stage_draw_quad(s, material);
@@ -63,7 +63,7 @@ static void unlit(void **state)
     SET(material, "_EncodeSRGB", 1);
     stage_keyword(material, "__USE_MESH_COLOR", true);
     smd_mesh *mesh = stage_quad_with(s, &CONSTANT("a_color", 0.5F, 0.5F, 0.5F, 1), 1);
-    assert_true(smd_submit(s->context, &(smd_object){.mesh = mesh, .material = material}));
+    assert_true(smd_submit(s->scene.context, &(smd_object){.mesh = mesh, .material = material}));
     stage_draw(s);
     stage_expect(s, 8, 24, V4(0, 0, srgb(0.4F), 1));
     stage_expect(s, 24, 24, V4(0, 0, 0, 0));
@@ -73,8 +73,8 @@ static void sprite(void **state)
 {
     (void)state;
     stage *s = stage_reset();
-    glm_vec4_ucopy((vec4){0.5F, 0, 0, 1}, s->camera.color);
-    smd_material *material = stage_material(s, "Sprite");
+    glm_vec4_ucopy((vec4){0.5F, 0, 0, 1}, s->scene.camera.color);
+    smd_material *material = scene_material(&s->scene, "Sprite");
     stage_image(s, material, "_MainTex", 2, 2, quarters);
     SET(material, "_Sheet", 2, 2);
     const vec4s frames[] = {V4(1, 0, 0, 1), V4(0, 1, 0, 1), V4(0, 0, 1, 1), V4(0.7F, 0.4F, 0.4F, 1)};
@@ -93,7 +93,7 @@ static void particles(void **state)
 {
     (void)state;
     stage *s = stage_reset();
-    smd_material *material = stage_material(s, "Particles");
+    smd_material *material = scene_material(&s->scene, "Particles");
     stage_image(s, material, "_MainTex", 2, 2, quarters);
     stage_keyword(material, "__PARTICLE", true);
     const smd_attribute birth[] = {
@@ -102,8 +102,8 @@ static void particles(void **state)
         CONSTANT("a_startTime", -1),      CONSTANT("a_startColor", 0.8F, 1, 1, 0.5F),
         CONSTANT("a_startLifeTime", 2),
     };
-    smd_mesh *mesh = stage_quad_with(s, birth, COUNT_OF(birth));
-    assert_true(smd_submit(s->context, &(smd_object){.mesh = mesh, .material = material}));
+    smd_mesh *mesh = stage_quad_with(s, birth, LENGTH(birth));
+    assert_true(smd_submit(s->scene.context, &(smd_object){.mesh = mesh, .material = material}));
     stage_draw(s);
     stage_expect(s, 10, 10, V4(0.4F, 0, 0, 0.5F));
     stage_expect(s, 22, 22, V4(0.16F, 0.2F, 0.2F, 0.2F));
@@ -119,9 +119,9 @@ static void post_process(void **state)
 {
     (void)state;
     stage *s = stage_reset();
-    s->camera.light_modes = (const char *const[]){"PostProcess"};
-    s->camera.light_mode_count = 1;
-    smd_material *material = stage_material(s, "PostProcess");
+    s->scene.camera.light_modes = (const char *const[]){"PostProcess"};
+    s->scene.camera.light_mode_count = 1;
+    smd_material *material = scene_material(&s->scene, "PostProcess");
     stage_image(s, material, "sourceTex", 2, 2, quarters);
     draw_full_screen(s, material);
     stage_expect(s, 8, 8, V4(1, 0, 0, 1));
@@ -175,10 +175,10 @@ static void sky_levels(void **state)
     } levels[] = {{"SAMPLELEVEL=0", 3}, {"SAMPLELEVEL=1", 8}, {"SAMPLELEVEL=2", 32}};
     stage *s = stage_reset();
     stage_add_light(s, (smd_light){.color = {3, 3, 3}, .direction = {sqrtf(3), -1, 0}});
-    glm_vec3_copy((vec3){0, 1, 2}, s->camera.look_at);
-    smd_material *material = stage_material(s, "examples/Sky");
-    for (size_t i = 0; i < COUNT_OF(levels); i++) {
-        assert_true(smd_set_keyword(smd_globals(s->context), levels[i].keyword, true));
+    glm_vec3_copy((vec3){0, 1, 2}, s->scene.camera.look_at);
+    smd_material *material = scene_material(&s->scene, "examples/Sky");
+    for (size_t i = 0; i < LENGTH(levels); i++) {
+        assert_true(smd_set_keyword(smd_globals(s->scene.context), levels[i].keyword, true));
         draw_full_screen(s, material);
         int n = levels[i].samples;
         stage_expect_middle(s, V4(zenith(0.0058F, n), zenith(0.0135F, n), zenith(0.0331F, n), 1));
@@ -190,14 +190,14 @@ static void the_manuals_example(void **state)
     (void)state;
     stage *s = stage_reset();
     stage_add_light(s, (smd_light){.color = {1, 1, 1}, .direction = {sqrtf(3), 0, -1}});
-    glm_vec3_copy((vec3){0.1F, 0.1F, 0.1F}, s->frame.ambient);
-    smd_material *material = stage_material(s, "examples/Example");
+    glm_vec3_copy((vec3){0.1F, 0.1F, 0.1F}, s->scene.frame.ambient);
+    smd_material *material = scene_material(&s->scene, "examples/Example");
     stage_image(s, material, "_MainTex", 1, 1, (const uint8_t[]){255, 102, 0, 255});
     SET(material, "_Color", 0.5F, 1, 1, 1);
     stage_draw_quad(s, material);
     stage_expect_middle(s, V4(0.5F * 0.6F, 0.4F * 0.6F, 0, 1));
 
-    s->frame.fog = (smd_fog){.mode = SMD_FOG_LINEAR, .color = {0, 0, 1}, .end = 4};
+    s->scene.frame.fog = (smd_fog){.mode = SMD_FOG_LINEAR, .color = {0, 0, 1}, .end = 4};
     stage_keyword(material, "USE_FEATURE_B", true);
     stage_draw_quad(s, material);
     float light = 0.1F + 2.0F / 3;
@@ -208,12 +208,12 @@ static void a_factory_with_its_own_attribute(void **state)
 {
     (void)state;
     stage *s = stage_reset();
-    s->camera.ortho_height = 2;
-    smd_material *material = stage_material(s, "Morph");
+    s->scene.camera.ortho_height = 2;
+    smd_material *material = scene_material(&s->scene, "Morph");
     stage_keyword(material, "MORPH", true);
     SET(material, "_Blend", 0.5F);
     smd_mesh *mesh = stage_quad_with(s, &CONSTANT("a_morphPosition", 0.4F, -0.6F, 0.8F), 1);
-    assert_true(smd_submit(s->context, &(smd_object){.mesh = mesh, .material = material}));
+    assert_true(smd_submit(s->scene.context, &(smd_object){.mesh = mesh, .material = material}));
     stage_draw(s);
     stage_expect_only_coords(s, (stage_place){V3(0.2F, -0.3F, 0), V3(0.5F, 0, 0), V3(0, 0.5F, 0)}, 0.4F);
 }
@@ -229,4 +229,4 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_factory_with_its_own_attribute),
 };
 
-const stage_suite effects_suite = {tests, COUNT_OF(tests), .convention_count = 2};
+const stage_suite effects_suite = {tests, LENGTH(tests), .convention_count = 2};

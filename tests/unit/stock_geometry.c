@@ -12,13 +12,13 @@ static const stage_place turned = {{{0.25F, 0, 0}}, {{0, 1, 0}}, {{-1, 0, 0}}};
 static stage *flat_stage(void)
 {
     stage *s = stage_reset();
-    s->camera.ortho_height = 2;
+    s->scene.camera.ortho_height = 2;
     return s;
 }
 
 static smd_object probe(stage *s, const char *keyword, const smd_attribute *attributes, size_t count)
 {
-    smd_material *material = stage_material(s, "Probe");
+    smd_material *material = scene_material(&s->scene, "Probe");
     stage_keyword(material, keyword, true);
     return (smd_object){.mesh = stage_quad_with(s, attributes, count), .material = material};
 }
@@ -45,13 +45,13 @@ static void instancing(void **state)
     const char *const effects[] = {"Oldest", "Probe"};
     stage *s = flat_stage();
     smd_material *material = NULL;
-    for (size_t e = 0; e < COUNT_OF(effects); e++) {
-        material = stage_material(s, effects[e]);
+    for (size_t e = 0; e < LENGTH(effects); e++) {
+        material = scene_material(&s->scene, effects[e]);
         smd_material_set_instancing(material, true);
         stage_submit_at(s, (smd_object){.material = material}, places[0]);
         show(s, (smd_object){.material = material}, places[1], SHOW_COORDS);
-        assert_int_equal(smd_get_counters(s->context).draws, 1);
-        for (size_t i = 0; i < COUNT_OF(places); i++)
+        assert_int_equal(smd_get_counters(s->scene.context).draws, 1);
+        for (size_t i = 0; i < LENGTH(places); i++)
             assert_true(stage_expect_coords(s, places[i], 1) > 50);
     }
     /* The probe multiplies its tangent by u_world itself. */
@@ -70,7 +70,7 @@ static smd_object skin_probe(stage *s, const char *keyword)
 {
     const smd_attribute skin[] = {CONSTANT("a_boneWeight", 0.125F, 0.5F, 0.125F, 0.25F),
                                   CONSTANT("a_boneIndex", 1, 3, 1, 3)};
-    return probe(s, keyword, skin, COUNT_OF(skin));
+    return probe(s, keyword, skin, LENGTH(skin));
 }
 
 static void skin(void **state)
@@ -87,7 +87,7 @@ static void skin(void **state)
     stage_expect_middle(s,
                         V4(0.5F + 0.25F / hypotf(0.5F, 0.15F), 0.5F + 0.075F / hypotf(0.5F, 0.15F), 0.5F, 1));
 
-    object.material = stage_material(s, "Oldest");
+    object.material = scene_material(&s->scene, "Oldest");
     stage_keyword(object.material, "USE_SKIN", true);
     SET(object.material, "u_boneOffsetMatrix", NO_BONE, BONE_1, NO_BONE, BONE_3);
     show(s, object, origin, SHOW_COORDS);
@@ -107,7 +107,7 @@ static void particle(void **state)
         CONSTANT("a_startColor", 1, 0.5F, 1, 0.8F),
         CONSTANT("a_startLifeTime", 2),
     };
-    smd_object object = probe(s, "__PARTICLE", birth, COUNT_OF(birth));
+    smd_object object = probe(s, "__PARTICLE", birth, LENGTH(birth));
     SET(object.material, "u_particleGravity", 0, -0.8F, 0);
     SET(object.material, "u_particleSpin", 0.2F);
     SET(object.material, "u_particleSizeByLife", 0, 1, 0.5F, 3, 1, 0, 1, 0);
@@ -115,7 +115,7 @@ static void particle(void **state)
     SET(object.material, "u_particleAlphaByLife", 0, 0, 0.125F, 1, 0.375F, 0, 1, 0);
 
     /* Half a second old, it is at (-0.25, 0.25) in the emitter, has fallen by 0.1 and has doubled. */
-    s->frame.time = 3.5F;
+    s->scene.frame.time = 3.5F;
     show(s, object, turned, SHOW_COORDS);
     stage_expect_only_coords(s,
                              (stage_place){V3(0, -0.35F, 0), V3(0.5F * cosf(0.3F), 0.5F * sinf(0.3F), 0),
@@ -133,7 +133,7 @@ static void particle(void **state)
     SET(object.material, "u_particleGravity", 0, 0, 0);
     SET(object.material, "u_particleSizeByLife", 0, 9, 1, 9, 1, 9, 1, 9);
     for (int late = 0; late < 2; late++) {
-        s->frame.time = late ? 5.1F : 2.9F;
+        s->scene.frame.time = late ? 5.1F : 2.9F;
         show(s, object, turned, SHOW_COORDS);
         stage_expect_middle(s, V4(0, 0, 0, 0));
     }
@@ -152,9 +152,9 @@ static void lines_that_face_the_camera(void **state)
         CONSTANT("a_color", 1, 1, 1, 1),
     };
     const stage_place facing = {V3(0.1F, 0.2F, 0), V3(0.6F, 0, 0), V3(0, 0.3F, 0)};
-    show(s, probe(s, "__LINE_ALIGN_VIEW_SPACE_WORLD", line, COUNT_OF(line)), turned, SHOW_COORDS);
+    show(s, probe(s, "__LINE_ALIGN_VIEW_SPACE_WORLD", line, LENGTH(line)), turned, SHOW_COORDS);
     stage_expect_only_coords(s, facing, 1);
-    show(s, probe(s, "__LINE_ALIGN_VIEW_SPACE_LOCAL", line, COUNT_OF(line)), turned, SHOW_COORDS);
+    show(s, probe(s, "__LINE_ALIGN_VIEW_SPACE_LOCAL", line, LENGTH(line)), turned, SHOW_COORDS);
     stage_expect_only_coords(s, turn(facing), 1);
 }
 
@@ -168,12 +168,12 @@ static void fixed_lines(void **state)
         CONSTANT("a_color", 0.2F, 0.4F, 0.6F, 0.8F),
     };
     const stage_place ribbon = {V3(0.1F, 0.2F, 0), V3(0.6F, 0, 0), V3(0, 0.3F, 0)};
-    smd_object object = probe(s, "__LINE_ALIGN_LOCAL_SPACE_WORLD", line, COUNT_OF(line));
+    smd_object object = probe(s, "__LINE_ALIGN_LOCAL_SPACE_WORLD", line, LENGTH(line));
     show(s, object, turned, SHOW_COORDS);
     stage_expect_only_coords(s, ribbon, 1);
     show(s, object, turned, SHOW_COLOR);
     stage_expect_middle(s, V4(0.2F, 0.4F, 0.6F, 0.8F));
-    show(s, probe(s, "__LINE_ALIGN_LOCAL_SPACE_LOCAL", line, COUNT_OF(line)), turned, SHOW_COORDS);
+    show(s, probe(s, "__LINE_ALIGN_LOCAL_SPACE_LOCAL", line, LENGTH(line)), turned, SHOW_COORDS);
     stage_expect_only_coords(s, turn(ribbon), 1);
 }
 
@@ -190,8 +190,7 @@ static void trails(void **state)
     /* The object leans, which narrows a trail that follows it to 0.6. */
     const stage_place leaning = {V3(0.5F, 0.5F, 0), V3(1, 0, 0), V3(0, 0.6F, 0.8F)};
     for (int local = 0; local < 2; local++) {
-        smd_object object =
-            probe(s, local ? "__TRAIL_USE_LOCAL" : "__TRAIL_USE_VIEW", trail, COUNT_OF(trail));
+        smd_object object = probe(s, local ? "__TRAIL_USE_LOCAL" : "__TRAIL_USE_VIEW", trail, LENGTH(trail));
         /* The width is 0.4 at both ends. */
         SET(object.material, "u_widthByLength", 0, 0.2F, 0, 0.2F, 0.6F, 0, 0.6F, 0.5F, 0, 1, 0.1F, 0);
         SET(object.material, "u_colorRGBByLength", 0, 1, 0, 0, 0.2F, 0, 1, 0, 0.4F, 0, 0, 1, 0.5F, 0, 0,
@@ -228,11 +227,11 @@ static void skinned_animation(void **state)
     stage *s = flat_stage();
     smd_object object = skin_probe(s, "__USE_SKINNED_ANIMATION");
     smd_texture *map =
-        smd_texture_create(s->context, &(smd_texture_desc){.format = SMD_FORMAT_RGBA32F,
-                                                           .width = 4,
-                                                           .height = 7,
-                                                           .pixels = texels,
-                                                           .sampling.filter = SMAP_FILTER_POINT});
+        smd_texture_create(s->scene.context, &(smd_texture_desc){.format = SMD_FORMAT_RGBA32F,
+                                                                 .width = 4,
+                                                                 .height = 7,
+                                                                 .pixels = texels,
+                                                                 .sampling.filter = SMAP_FILTER_POINT});
     assert_true(smd_set_texture(smd_material_params(object.material), "u_skinnedAnimationMap", map));
     SET(object.material, "u_skinnedAnimationMapInfo", 4, 7, 4, 2);
     SET(object.material, "u_skinnedAnimationInfo", 1);
@@ -247,7 +246,7 @@ static void mesh_color(void **state)
     smd_object object = probe(s, "__USE_MESH_COLOR", &CONSTANT("a_color", 0.2F, 0.4F, 0.6F, 0.8F), 1);
     show(s, object, origin, SHOW_COLOR);
     stage_expect_middle(s, V4(0.2F, 0.4F, 0.6F, 0.8F));
-    stage_draw_quad(s, stage_material(s, "Probe"));
+    stage_draw_quad(s, scene_material(&s->scene, "Probe"));
     stage_expect_middle(s, V4(1, 1, 1, 1));
 }
 
@@ -263,4 +262,4 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(mesh_color),
 };
 
-const stage_suite geometry_suite = {tests, COUNT_OF(tests), .convention_count = 4};
+const stage_suite geometry_suite = {tests, LENGTH(tests), .convention_count = 4};

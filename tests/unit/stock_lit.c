@@ -66,8 +66,8 @@ static float attenuation(const smd_light *light, vec3s to_light, float distance)
 static vec3s shade(const stage *s, surface m, vec3s point)
 {
     vec3s sum = V3(0, 0, 0);
-    vec3s view = s->camera.ortho_height != 0 ? V3(0, 0, 1) : towards_camera(point);
-    for (uint32_t i = 0; i < s->frame.light_count; i++) {
+    vec3s view = s->scene.camera.ortho_height != 0 ? V3(0, 0, 1) : towards_camera(point);
+    for (uint32_t i = 0; i < s->scene.frame.light_count; i++) {
         const smd_light *light = &s->lights[i];
         vec3s to_light = glms_vec3_normalize(glms_vec3_negate(vector(light->direction)));
         vec3s color = vector(light->color);
@@ -83,7 +83,7 @@ static vec3s shade(const stage *s, surface m, vec3s point)
 
 static smd_material *make(stage *s, const char *effect, surface m)
 {
-    smd_material *material = stage_material(s, effect);
+    smd_material *material = scene_material(&s->scene, effect);
     SET(material, "_Color", m.color.x, m.color.y, m.color.z, 1);
     SET(material, "_Metallic", m.metallic);
     SET(material, "_Smoothness", m.smoothness);
@@ -93,7 +93,7 @@ static smd_material *make(stage *s, const char *effect, surface m)
 /* Each spot must show `scale` times the lit surface, plus `added`. */
 static void expect_spots(const stage *s, surface m, float scale, vec4s added)
 {
-    for (size_t i = 0; i < COUNT_OF(spots); i++) {
+    for (size_t i = 0; i < LENGTH(spots); i++) {
         vec3s lit = glms_vec3_scale(shade(s, m, stage_point(spots[i][0], spots[i][1])), scale);
         stage_expect(s, spots[i][0], spots[i][1], glms_vec4_add(glms_vec4(lit, 0), added));
     }
@@ -116,11 +116,11 @@ static void brdf(void **state)
     (void)state;
     stage *s = sunny_stage();
     const float kinds[][2] = {{0, 0}, {0, 0.5F}, {0, 0.8F}, {0.5F, 0.4F}, {1, 0.2F}, {1, 0.6F}};
-    for (size_t i = 0; i < 2 * COUNT_OF(kinds); i++) {
+    for (size_t i = 0; i < 2 * LENGTH(kinds); i++) {
         surface m = clay;
         m.metallic = kinds[i / 2][0];
         m.smoothness = kinds[i / 2][1];
-        s->camera.ortho_height = i % 2 ? 2 : 0;
+        s->scene.camera.ortho_height = i % 2 ? 2 : 0;
         stage_draw_quad(s, make(s, "Lit", m));
         expect_lit(s, m);
     }
@@ -158,8 +158,8 @@ static void shadows(void **state)
     (void)state;
     stage *s = stage_reset();
     stage_add_light(s, (smd_light){.color = {1, 1, 1}, .direction = {1, -0.5F, -1}});
-    s->camera.ortho_height = 2;
-    s->frame.shadows = (smd_shadows){.strength = 0.75F, .radius = 2};
+    s->scene.camera.ortho_height = 2;
+    s->scene.frame.shadows = (smd_shadows){.strength = 0.75F, .radius = 2};
     smd_material *floor = make(s, "Lit", clay);
     smd_material *tile = make(s, "Lit", clay);
     SET(tile, "_Color", 1, 1, 1, 0.25F);
@@ -186,7 +186,7 @@ static void instances_and_skins(void **state)
         stage_submit_at(s, (smd_object){.material = material},
                         (stage_place){V3((float)i - 0.5F, 0.01F, 0), V3(0, 1, 0), V3(-0.55F, 0, 0)});
     stage_draw(s);
-    assert_int_equal(smd_get_counters(s->context).draws, 1);
+    assert_int_equal(smd_get_counters(s->scene.context).draws, 1);
     expect_lit(s, clay);
 
     /* The bone turns the quad about y, so that the middle stays and the normal leans. */
@@ -196,8 +196,8 @@ static void instances_and_skins(void **state)
     stage_place_matrix((stage_place){.right = V3(0.8F, 0, 0.6F), .up = V3(0, 1, 0)}, bones[1]);
     const smd_attribute skin[] = {CONSTANT("a_boneWeight", 1, 0, 0, 0), CONSTANT("a_boneIndex", 1, 0, 0, 0)};
     smd_object object = {.material = make(s, "Lit", m), .bones = bones[0], .bone_count = 2};
-    object.mesh = stage_quad_with(s, skin, COUNT_OF(skin));
-    assert_true(smd_submit(s->context, &object));
+    object.mesh = stage_quad_with(s, skin, LENGTH(skin));
+    assert_true(smd_submit(s->scene.context, &object));
     stage_draw(s);
     stage_expect_middle(s, glms_vec4(shade(s, m, V3(0, 0, 0)), 1));
 }
@@ -211,10 +211,10 @@ static void four_directional_lights(void **state)
                                 {.color = {0.1F, 0.6F, 0.1F}, .direction = {0, 1, -2}},
                                 {.color = {0.1F, 0.1F, 0.9F}, .direction = {-1, 0, -3}},
                                 {.color = {0.3F, 0.3F, 0.3F}, .direction = {0, -1, -1}}};
-    for (size_t i = 0; i < COUNT_OF(lights); i++) {
+    for (size_t i = 0; i < LENGTH(lights); i++) {
         stage_add_light(s, lights[i]);
         stage_draw_quad(s, material);
-        assert_int_equal(smd_get_counters(s->context).draws, 1);
+        assert_int_equal(smd_get_counters(s->scene.context).draws, 1);
         expect_lit(s, clay);
     }
 }
@@ -256,7 +256,7 @@ static void ambient_light_and_reflections(void **state)
 {
     (void)state;
     stage *s = stage_reset();
-    glm_vec3_copy((vec3){0.6F, 0.7F, 0.8F}, s->frame.ambient);
+    glm_vec3_copy((vec3){0.6F, 0.7F, 0.8F}, s->scene.frame.ambient);
     smd_material *material = make(s, "Lit", clay);
     SET(material, "u_SH", 0.1F, 0.1F, 0.1F, 0, 0, 0, 0.2F, 0.1F, 0);
     stage_image(s, material, "_MaskMap", 1, 1, (const uint8_t[]){255, 204, 0, 255});
@@ -266,7 +266,7 @@ static void ambient_light_and_reflections(void **state)
     stage_expect_middle(
         s, glms_vec4(glms_vec3_scale(glms_vec3_mul(V3(0.8F, 0.8F, 0.8F), reflectance), 0.8F), 1));
 
-    smd_material *mirror = smd_material_load(s->library, "Mirror");
+    smd_material *mirror = smd_material_load(s->scene.library, "Mirror");
     assert_non_null(mirror);
     stage_cube(s, mirror, "u_speCube",
                (const uint8_t[6][4]){[0] = {255, 0, 0, 255}, [4] = {51, 102, 204, 255}});
@@ -282,7 +282,7 @@ static void maps_and_emission(void **state)
 {
     (void)state;
     stage *s = sunny_stage();
-    smd_material *material = stage_material(s, "Lit");
+    smd_material *material = scene_material(&s->scene, "Lit");
     SET(material, "_Metallic", 1);
     SET(material, "_Smoothness", 0.8F);
     SET(material, "_EmissionColor", 0.1F, 0.2F, 0.5F);
@@ -332,11 +332,11 @@ static void presets(void **state)
     stage *s = sunny_stage();
     stage_add_light(s, bulb);
     s->lights[0].color[0] = 0.5F;
-    glm_vec4_ucopy((vec4){0.2F, 0.4F, 0.6F, 1}, s->camera.color);
+    glm_vec4_ucopy((vec4){0.2F, 0.4F, 0.6F, 1}, s->scene.camera.color);
     surface m = clay;
     m.smoothness = 0.6F;
     smd_material *material = make(s, "Lit", m);
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < LENGTH(cases); i++) {
         assert_true(smd_material_apply_preset(material, cases[i].name));
         assert_int_equal(smd_material_get_queue(material), cases[i].queue);
         assert_true(smd_material_get_state(material, SMAP_STATE_DEPTH_WRITE) == cases[i].depth_write);
@@ -354,7 +354,7 @@ static void fog_is_added_once(void **state)
     (void)state;
     stage *s = sunny_stage();
     stage_add_light(s, bulb);
-    s->frame.fog = (smd_fog){.mode = SMD_FOG_LINEAR, .color = {0.2F, 0.4F, 0.8F}, .start = 1, .end = 5};
+    s->scene.frame.fog = (smd_fog){.mode = SMD_FOG_LINEAR, .color = {0.2F, 0.4F, 0.8F}, .start = 1, .end = 5};
     stage_draw_quad(s, make(s, "Lit", clay));
     stage_expect_middle(
         s, glms_vec4(glms_vec3_lerp(V3(0.2F, 0.4F, 0.8F), shade(s, clay, V3(0, 0, 0)), 0.75F), 1));
@@ -381,8 +381,8 @@ static void a_vertex_factory_moves_the_mesh(void **state)
 {
     (void)state;
     stage *s = sunny_stage();
-    s->camera.ortho_height = 2;
-    s->frame.time = 0.25F;
+    s->scene.camera.ortho_height = 2;
+    s->scene.frame.time = 0.25F;
     smd_material *material = make(s, "examples/Wave", clay);
     SET(material, "_WaveNumber", 0, GLM_PIf, 0);
     SET(material, "_WaveHeight", 0.2F);
@@ -411,4 +411,4 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_vertex_factory_moves_the_mesh),
 };
 
-const stage_suite lit_suite = {tests, COUNT_OF(tests), .convention_count = 5};
+const stage_suite lit_suite = {tests, LENGTH(tests), .convention_count = 5};

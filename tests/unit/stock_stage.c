@@ -1,59 +1,35 @@
 #include "stock_stage.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 static stage *current;
 
-static void count_message(void *user, smd_severity severity, const char *message)
-{
-    ((stage *)user)->messages++;
-    smd_log_to_stderr(NULL, severity, message);
-}
-
 bool stage_open(stage *s, const char *archive, smd_backend backend, uint32_t target_mask)
 {
-    *s = (stage){0};
+    *s = (stage){
+        .scene = {.desc = {.backend = backend, .headless = true, .debug = true, .target_mask = target_mask},
+                  .archive = archive}};
     current = s;
-    s->context = smd_context_create(&(smd_context_desc){.backend = backend,
-                                                        .headless = true,
-                                                        .debug = true,
-                                                        .target_mask = target_mask,
-                                                        .log = count_message,
-                                                        .log_user = s});
-    if (!s->context)
+    void *state;
+    if (!scene_open(&s->scene) || scene_set_up(&state) != 0)
         return false;
-    s->library = smd_library_open(s->context, &(smd_library_desc){.archive.path = archive});
-    s->target = smd_target_create(s->context, &(smd_target_desc){.width = STAGE_SIZE, .height = STAGE_SIZE});
-    s->quad = smd_mesh_create_shape(s->context, SMD_SHAPE_QUAD);
-    return s->library && s->target && s->quad && s->messages == 0;
-}
-
-void stage_close(stage *s)
-{
-    smd_context_destroy(s->context);
-    current = NULL;
+    s->target =
+        smd_target_create(s->scene.context, &(smd_target_desc){.width = STAGE_SIZE, .height = STAGE_SIZE});
+    return s->target != NULL;
 }
 
 stage *stage_reset(void)
 {
     stage *s = current;
-    s->messages = 0;
-    s->camera = (smd_camera){.eye = {0, 0, 2},
-                             .fov = glm_deg(2 * atanf(0.5F)),
-                             .far_plane = 20,
-                             .clear_color = true,
-                             .clear_depth = true};
-    s->frame = (smd_frame){.back_buffer = s->target, .lights = s->lights};
+    s->scene.camera = (smd_camera){.eye = {0, 0, 2},
+                                   .fov = glm_deg(2 * atanf(0.5F)),
+                                   .far_plane = 20,
+                                   .clear_color = true,
+                                   .clear_depth = true};
+    s->scene.frame =
+        (smd_frame){.back_buffer = s->target, .views = &s->scene.view, .view_count = 1, .lights = s->lights};
     return s;
-}
-
-smd_material *stage_material(stage *s, const char *effect)
-{
-    smd_material *material = smd_material_create(s->library, effect);
-    assert_non_null(material);
-    return material;
 }
 
 void stage_keyword(smd_material *material, const char *keyword, bool on)
@@ -64,9 +40,7 @@ void stage_keyword(smd_material *material, const char *keyword, bool on)
 static void give_texture(stage *s, smd_material *material, const char *name, smd_texture_desc desc)
 {
     desc.sampling.filter = SMAP_FILTER_POINT;
-    smd_texture *texture = smd_texture_create(s->context, &desc);
-    assert_non_null(texture);
-    assert_true(smd_set_texture(smd_material_params(material), name, texture));
+    assert_true(smd_set_texture(smd_material_params(material), name, scene_texture(&s->scene, desc)));
 }
 
 void stage_image(stage *s, smd_material *material, const char *name, uint32_t width, uint32_t height,
@@ -91,29 +65,30 @@ smd_mesh *stage_quad_with(stage *s, const smd_attribute *attributes, size_t coun
         CONSTANT("a_tangent", 1, 0, 0, 1),
     };
     smd_attribute all[16];
-    assert_true(count + COUNT_OF(quad) <= COUNT_OF(all));
+    assert_true(count + LENGTH(quad) <= LENGTH(all));
     memcpy(all, attributes, count * sizeof *attributes);
     uint32_t total = (uint32_t)count;
-    for (size_t i = 0; i < COUNT_OF(quad); i++) {
+    for (size_t i = 0; i < LENGTH(quad); i++) {
         bool given = false;
         for (size_t j = 0; j < count; j++)
             given |= strcmp(attributes[j].semantic, quad[i].semantic) == 0;
         if (!given)
             all[total++] = quad[i];
     }
-    smd_mesh *mesh = smd_mesh_create(s->context, &(smd_mesh_desc){.attributes = all,
-                                                                  .attribute_count = total,
-                                                                  .vertex_count = 4,
-                                                                  .indices = (uint32_t[]){0, 1, 2, 0, 2, 3},
-                                                                  .index_count = 6});
+    smd_mesh *mesh =
+        smd_mesh_create(s->scene.context, &(smd_mesh_desc){.attributes = all,
+                                                           .attribute_count = total,
+                                                           .vertex_count = 4,
+                                                           .indices = (uint32_t[]){0, 1, 2, 0, 2, 3},
+                                                           .index_count = 6});
     assert_non_null(mesh);
     return mesh;
 }
 
 void stage_add_light(stage *s, smd_light light)
 {
-    assert_true(s->frame.light_count < STAGE_MAX_LIGHTS);
-    s->lights[s->frame.light_count++] = light;
+    assert_true(s->scene.frame.light_count < STAGE_MAX_LIGHTS);
+    s->lights[s->scene.frame.light_count++] = light;
 }
 
 void stage_place_matrix(stage_place place, float matrix[16])
@@ -128,25 +103,20 @@ void stage_place_matrix(stage_place place, float matrix[16])
 void stage_submit_at(stage *s, smd_object object, stage_place place)
 {
     stage_place_matrix(place, object.world);
-    if (!object.mesh)
-        object.mesh = s->quad;
-    assert_true(smd_submit(s->context, &object));
+    scene_submit(&s->scene, object);
 }
 
 void stage_draw(stage *s)
 {
-    smd_frame frame = s->frame;
-    frame.views = &(smd_view){.cameras = &s->camera, .camera_count = 1};
-    frame.view_count = 1;
-    assert_true(smd_draw(s->context, &frame));
-    assert_int_equal(smd_get_counters(s->context).skipped, 0);
+    assert_true(smd_draw(s->scene.context, &s->scene.frame));
+    assert_int_equal(smd_get_counters(s->scene.context).skipped, 0);
     assert_true(smd_texture_read(smd_target_color(s->target, 0), s->pixels, sizeof s->pixels));
-    assert_int_equal(s->messages, 0);
+    assert_string_equal(s->scene.log, "");
 }
 
 void stage_draw_quad(stage *s, smd_material *material)
 {
-    assert_true(smd_submit(s->context, &(smd_object){.mesh = s->quad, .material = material}));
+    scene_submit(&s->scene, (smd_object){.material = material});
     stage_draw(s);
 }
 

@@ -4,41 +4,25 @@
  * black, and there is no light. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "draw_scene.h"
 
 #include <cglm/struct.h>
-#include <cmocka.h>
-
-#include "shadermap/draw.h"
 
 enum { STAGE_SIZE = 33, STAGE_MIDDLE = 16, STAGE_MAX_LIGHTS = 12 };
 
 #define V3(x, y, z) ((vec3s){{(x), (y), (z)}})
 #define V4(x, y, z, w) ((vec4s){{(x), (y), (z), (w)}})
-#define FLOATS(...) ((const float[]){__VA_ARGS__})
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define SET(material, name, ...)                                                                             \
-    assert_true(smd_set_floats(smd_material_params(material), name, FLOATS(__VA_ARGS__),                     \
-                               COUNT_OF(FLOATS(__VA_ARGS__))))
+#define SET(material, name, ...) SET_VALUES(smd_material_params(material), name, __VA_ARGS__)
 
 /* A quad's attribute, from the values of its four vertices or from one value for all. */
 #define VARYING(name, ...)                                                                                   \
     ((smd_attribute){                                                                                        \
-        .semantic = (name), .components = COUNT_OF(FLOATS(__VA_ARGS__)) / 4, .data = FLOATS(__VA_ARGS__)})
+        .semantic = (name), .components = LENGTH(VALUES(__VA_ARGS__)) / 4, .data = VALUES(__VA_ARGS__)})
 #define CONSTANT(name, ...) VARYING(name, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__)
 
 typedef struct stage {
-    smd_context *context;
-    smd_library *library;
-    smd_target *target;
-    smd_mesh *quad;
-    unsigned messages; /* that the library or the driver logged */
-
-    smd_camera camera;
-    smd_frame frame;
+    scene scene;
+    smd_target *target; /* larger than the scene's */
     smd_light lights[STAGE_MAX_LIGHTS];
     uint8_t pixels[STAGE_SIZE][STAGE_SIZE][4];
 } stage;
@@ -51,13 +35,11 @@ typedef struct stage_suite {
 
 extern const stage_suite lit_suite, effects_suite, dialect_suite, geometry_suite;
 
-/* `target_mask` is as in smd_context_desc. */
+/* `target_mask` is as in smd_context_desc. Close the stage's scene whatever the result. */
 bool stage_open(stage *s, const char *archive, smd_backend backend, uint32_t target_mask);
-void stage_close(stage *s);
 /* Returns the open scene to the state described above. */
 stage *stage_reset(void);
 
-smd_material *stage_material(stage *s, const char *effect);
 void stage_keyword(smd_material *material, const char *keyword, bool on);
 /* Gives the material a point-sampled image of RGBA bytes, or a cube with a colour on each face. */
 void stage_image(stage *s, smd_material *material, const char *name, uint32_t width, uint32_t height,

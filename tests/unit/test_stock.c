@@ -1,11 +1,7 @@
 /* Draws the stock effects and <common.inc> on every back end, and compares pixels with arithmetic. */
 #include "stock_stage.h"
 
-#include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static const struct device {
     const char *name;
@@ -20,46 +16,27 @@ static const struct device {
 
 static const stage_suite *const suites[] = {&lit_suite, &effects_suite, &dialect_suite, &geometry_suite};
 
-static bool build(char *profile, char *archive)
-{
-    char *program = getenv("EFFECTC");
-    if (!program)
-        program = "build/effectc";
-    char *arguments[] = {program,     "build", "--project", "tests/stock/effectc.json",
-                         "--profile", profile, "-Werror",   "--no-cache",
-                         "-o",        archive, NULL};
-    pid_t child = 0;
-    int status = 0;
-    return posix_spawn(&child, program, NULL, NULL, arguments, environ) == 0 &&
-           waitpid(child, &status, 0) == child && status == 0;
-}
-
 static int run_on(const struct device *device, const char *profile, const char *archive,
                   bool conventions_only)
 {
     print_message("%s, %s\n", profile, device->name);
-    stage s;
+    static stage s;
     int failures = !stage_open(&s, archive, device->backend, 1U << device->target);
-    for (size_t i = 0, count = failures ? 0 : COUNT_OF(suites); i < count; i++)
+    for (size_t i = 0, count = failures ? 0 : LENGTH(suites); i < count; i++)
         failures += _cmocka_run_group_tests(device->name, suites[i]->tests,
                                             conventions_only ? suites[i]->convention_count : suites[i]->count,
                                             NULL, NULL);
-    stage_close(&s);
-    return failures;
+    return failures + !scene_close(&s.scene);
 }
 
-static int run_profile(char *profile, bool conventions_only)
+static int run_profile(const char *profile, bool conventions_only)
 {
-    char archive[] = P_tmpdir "/stock-XXXXXX";
-    int file = mkstemp(archive);
-    if (file < 0)
-        return 1;
-    close(file);
-    bool built = build(profile, archive);
+    const char *archive = scene_file(profile);
+    bool built =
+        scene_build(archive, "--project", "tests/stock/effectc.json", "--profile", profile, "-Werror", NULL);
     int failures = !built;
-    for (size_t i = 0; built && i < COUNT_OF(devices); i++)
+    for (size_t i = 0; built && i < LENGTH(devices); i++)
         failures += run_on(&devices[i], profile, archive, conventions_only);
-    unlink(archive);
     return failures;
 }
 
@@ -70,5 +47,6 @@ int main(void)
     /* The second has the mini-game framework's conventions: native clip space and column matrices. */
     int failures = run_profile("portable", false);
     failures += run_profile("framework", true);
+    scene_remove_files();
     return failures != 0;
 }
