@@ -1,7 +1,8 @@
-# effectc_add_shadermap(<name> SOURCES <effect, material or folder>...
+# effectc_add_shadermap(<name> [SOURCES <effect, material or folder>...]
 #                       [OUTPUT <file>] [TARGETS <target>...] [INCLUDE_DIRECTORIES <folder>...]
 #                       [DEFINITIONS <NAME[=VALUE]>...] [OPTIONS <argument>...] [EXCLUDE_FROM_ALL])
 #
+# SOURCES defaults to the inputs of the effectc.json in the current source folder.
 # Adds a target that builds one archive: OUTPUT, or <name>.shadermap, in the current binary folder.
 # The target's SHADERMAP_FILE property holds its path. In a cross build, set EFFECTC_EXECUTABLE to
 # the host's effectc.
@@ -13,8 +14,8 @@ function(effectc_add_shadermap name)
     "SOURCES;TARGETS;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "effectc_add_shadermap(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
-  elseif(NOT DEFINED arg_SOURCES)
-    message(FATAL_ERROR "effectc_add_shadermap(${name}): SOURCES is missing")
+  elseif(NOT DEFINED arg_SOURCES AND NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/effectc.json")
+    message(FATAL_ERROR "effectc_add_shadermap(${name}): give SOURCES, or put an effectc.json in this folder")
   endif()
 
   if(TARGET effectc::effectc AND NOT EFFECTC_EXECUTABLE AND NOT CMAKE_CROSSCOMPILING)
@@ -29,6 +30,9 @@ function(effectc_add_shadermap name)
 
   # Paths are absolute, so that the depfile's are: CMake reads relative ones against another folder.
   set(arguments "")
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/effectc.json")
+    list(APPEND arguments --project "${CMAKE_CURRENT_SOURCE_DIR}/effectc.json")
+  endif()
   foreach(source IN LISTS arg_SOURCES)
     get_filename_component(source "${source}" ABSOLUTE)
     list(APPEND arguments "${source}")

@@ -142,6 +142,18 @@ def test_a_consumer_rebuilds_when_it_must_and_only_then(prefix, consumer, config
         run(build / "viewer")
 
 
+def test_cmake_takes_its_sources_from_a_project_file(prefix, consumer):
+    consumer.write("effectc.json", {"inputs": ["fx"]})
+    edit(consumer, "CMakeLists.txt", "  SOURCES fx\n", "")
+    build, env = consumer.folder / "build", {"CMAKE_PREFIX_PATH": prefix, "EFFECTC_CACHE_DIR": consumer.cache}
+    run("cmake", "-G", "Ninja", "-B", build, cwd=consumer.folder, **env)
+    for _ in range(2):
+        assert "game.shadermap" in run("ninja", "shaders", cwd=build, **env)
+        assert "no work to do" in run("ninja", "shaders", cwd=build, **env)
+        time.sleep(0.015)
+        (consumer.folder / "effectc.json").touch()
+
+
 def test_as_a_subproject_the_loader_builds_alone(prefix, consumer):
     (consumer.folder / "subprojects").mkdir()
     (consumer.folder / "subprojects" / "effectc").symlink_to(ROOT)
