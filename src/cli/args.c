@@ -101,7 +101,8 @@ bool efc_args_parse(efc_args *args, int count, char **words)
         }
         if (argument.option->value && !argument.value && i + 1 < count)
             argument.value = words[++i];
-        bool may_be_empty = strcmp(argument.option->name, "--keywords") == 0;
+        bool may_be_empty =
+            argument.option->value && strcmp(argument.option->value, "A,B") == 0; /* a set of names */
         if (argument.option->value && (!argument.value || (!*argument.value && !may_be_empty))) {
             efc_usage_error(args, "%s needs a value: %s", argument.option->name, argument.option->value);
             return false;
