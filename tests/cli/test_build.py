@@ -8,17 +8,13 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import EFFECTC, ROOT
-
-FORWARD = ROOT / "bench" / "workloads" / "forward"
+from cached_project import FORWARD
+from conftest import EFFECTC
+from effect_files import switches
 
 
 def colour(expression):
     return f"float4 Main() : SV_Target\n{{\n    return {expression};\n}}\n"
-
-
-def on_off(*names):
-    return [["__", name] for name in names]
 
 
 # ---- Distinct programs ----
@@ -31,7 +27,7 @@ def on_off(*names):
     ("#ifdef A\nfloat unused() { return 1; }\n#endif\n// A\n" + colour(1), 1),
 ], ids=["none", "condition", "value", "pasted", "unreached"])
 def test_programs_follow_the_keywords_that_matter(work, source, pixel_programs):
-    work.effect("e", source, multiCompile=on_off("A", "B", "LONG"))
+    work.effect("e", source, multiCompile=switches("A", "B", "LONG"))
     stats = work.build("e.effect")
     assert (stats["variants"], stats["programs"], stats["compiled"]) == (8, 1 + pixel_programs, 1 + pixel_programs)
 
@@ -45,14 +41,14 @@ def test_programs_are_shared_across_passes_effects_and_paths(work):
 def test_keywords_in_dropped_bodies_cost_no_runs(work):
     names = [f"K{i}" for i in range(40)]
     body = "".join(f"#ifdef {name}\n    x += {name};\n#endif\n" for name in names)
-    work.effect("e", f"float unused(float x)\n{{\n{body}    return x;\n}}\n" + colour(1), multiCompile=on_off(*names))
+    work.effect("e", f"float unused(float x)\n{{\n{body}    return x;\n}}\n" + colour(1), multiCompile=switches(*names))
     stats = work.build("e.effect")
     assert (stats["variants"], stats["programs"], stats["preprocessed"]) == (2 ** 40, 2, 2)
 
 
 def test_a_body_that_a_keyword_can_close_is_not_taken_for_dropped(work):
     hidden = "float unused() {\n#ifdef A\n return 0; } float f(int x) { return 1;\n#endif\n return 0; }\n"
-    work.effect("e", hidden + "float f(float x) { return 0; }\n" + colour("f(1)"), multiCompile=on_off("A"))
+    work.effect("e", hidden + "float f(float x) { return 0; }\n" + colour("f(1)"), multiCompile=switches("A"))
     assert work.build("e.effect")["programs"] == 3
 
 
@@ -74,7 +70,7 @@ def test_forward_builds_to_all_targets(work):
 def test_too_many_programs_are_refused(work):
     names = [f"K{i}" for i in range(30)]
     terms = "".join(f"#ifdef {name}\n+ {i}\n#endif\n" for i, name in enumerate(names))
-    work.effect("e", colour(f"0\n{terms}"), multiCompile=on_off(*names))
+    work.effect("e", colour(f"0\n{terms}"), multiCompile=switches(*names))
     assert "limit of 65536 distinct programs" in work.run("build", "e.effect", "-o", "out", status=1).stderr
 
 
@@ -124,7 +120,7 @@ def test_json_diagnostics_are_utf8(work):
 def shared_error(work):
     work.write("lib.h", "float f()\n{\n#if A || B\n\treturn missing;\n#else\n\treturn 0;\n#endif\n}\n")
     source = '\n#include "lib.h"\n#ifndef C\n#define C 2\n#endif\n' + colour("f() * C")
-    work.effect("e", source, multiCompile=on_off("A", "B", "C"))
+    work.effect("e", source, multiCompile=switches("A", "B", "C"))
 
 
 def test_a_shared_error_is_printed_once(work):

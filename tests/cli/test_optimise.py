@@ -3,7 +3,8 @@ import re
 import subprocess
 
 import pytest
-from PIL import Image
+
+from pictures import colour
 
 HEAD = """float4 A, B; int Count; float4 Rows[4];
 Texture2D First, Second; SamplerState Point;
@@ -156,6 +157,4 @@ def test_a_swizzle_of_a_uniform_is_indexed_at_run_time(work, backend):
     write(work, "return float4(M._m02_m03[Count], M._m13_m12_m10[Count], M._m21_m23[1 - Count], 0) / 255;",
           "float3x4 M;")
     work.build("e.effect")
-    work.run("render", "out.shadermap", "--effect", "e", "--backend", backend, "--mesh", "none", "--size", "1x1",
-             "--set", "M=1,2,3,4,5,6,7,8,9,10,11,12", "--set", "Count=1", "-o", "e.png")
-    assert Image.open(work.folder / "e.png").getpixel((0, 0)) == (4, 7, 10, 0)
+    assert colour(work, backend, "--set", "M=1,2,3,4,5,6,7,8,9,10,11,12", "--set", "Count=1") == (4, 7, 10, 0)

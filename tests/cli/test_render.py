@@ -5,8 +5,8 @@ import pytest
 from PIL import Image, ImageChops, ImageFilter
 
 from conftest import ROOT
+from pictures import BACKENDS
 
-BACKENDS = ("vulkan", "gl", "gles")
 MESH_VS = """float4x4 u_vp, u_world;
 float4 Main(float3 p : %s, float3 n : %s, float2 uv : %s, out float3 normal : NORMAL, out float2 coords : TEXCOORD0)
     : SV_Position
