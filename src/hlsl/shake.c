@@ -95,8 +95,10 @@ static void report_missing_entry(shake *s, const char *entry)
     const char *nearest = efc_text_nearest(entry, functions.items, functions.count);
     s->shaker->fault =
         nearest ? efc_arena_printf(arena, "there is no entry point '%s'; did you mean '%s'?", entry, nearest)
-                : efc_arena_printf(
-                      arena, "there is no entry point '%s'; define it, or name another in the pass", entry);
+                : efc_arena_printf(arena,
+                                   "there is no entry point '%s'; define it, or name another with the pass's "
+                                   "vsEntry, psEntry or csEntry",
+                                   entry);
 }
 
 static void reach_roots(shake *s, uint32_t entry)

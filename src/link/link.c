@@ -113,12 +113,16 @@ static void join_resource(const joint *j, size_t index)
     }
 }
 
-static const char *mismatch(const efc_varying *output, const efc_varying *input)
+static const char *mismatch(efc_arena *arena, const efc_varying *output, const efc_varying *input)
 {
+    static const char *const scalars[] = {
+        [SMAP_SCALAR_FLOAT] = "float", [SMAP_SCALAR_INT] = "int", [SMAP_SCALAR_UINT] = "uint"};
     if (!output)
         return "the vertex stage does not output it";
     if (output->scalar != input->scalar)
-        return "the vertex stage outputs it with another type";
+        return output->scalar >= EFC_COUNT(scalars)
+                   ? "the vertex stage outputs it with another type"
+                   : efc_arena_printf(arena, "the vertex stage outputs it as %s", scalars[output->scalar]);
     if (output->location != input->location && output->location != SMAP_NONE && input->location != SMAP_NONE)
         return "the vertex stage outputs it at another [[vk::location]]";
     return NULL;
@@ -132,7 +136,8 @@ static void join_varying(const joint *j, size_t index)
     efc_hash name = j->pixel_items->names[pixel->resources.count + index];
     uint32_t found = efc_find_name(j->vertex_items, vertex->resources.count + vertex->inputs.count,
                                    vertex->outputs.count, name);
-    const char *fault = mismatch(found == EFC_ABSENT ? NULL : &vertex->outputs.items[found], input);
+    const char *fault =
+        mismatch(j->link->arena, found == EFC_ABSENT ? NULL : &vertex->outputs.items[found], input);
     if (fault) {
         if (j->pixel->used_inputs && j->pixel->used_inputs[index])
             efc_link_fail(j->link, j->pair, j->pixel_program, input->token,

@@ -73,8 +73,9 @@ static void fail_overlap(const placing *p, const efc_item *item, const efc_item 
                       item->name, spaces[p->space].name, claim->slot, set);
     else
         efc_link_fail(p->link, item->pair, item->program, item->token,
-                      "'%s' and '%s' overlap at %s %u%s; give one of them another", item->name, other->name,
-                      spaces[p->space].name, claim->slot, set);
+                      "'%s' and '%s' overlap at %s %u%s; give one of them another%s", item->name, other->name,
+                      spaces[p->space].name, claim->slot, set,
+                      p->space == EFC_SPACE_VARYING ? ", or to link them, one semantic" : "");
 }
 
 static void grant_wish(placing *p, size_t index)

@@ -59,7 +59,8 @@ efc_ref efc_diagram_copy(efc_diagram *to, const efc_diagram *from, efc_ref ref);
 typedef uint32_t efc_oracle(void *user, const efc_choice *choice, efc_box *box);
 
 /* Learns a function on `within` (it is 0 elsewhere), asking about the first variant that no answer
- * covers yet until none is left. False if it was stopped, or after EFC_LEARN_LIMIT questions. */
+ * covers yet until none is left. False if it was stopped, or after EFC_LEARN_LIMIT questions;
+ * `learned` then has the answers so far. */
 bool efc_diagram_learn(efc_diagram *diagram, efc_ref within, efc_oracle *ask, void *user, efc_ref *learned);
 
 uint32_t efc_diagram_value(const efc_diagram *diagram, efc_ref ref, const efc_choice *choice);

@@ -44,8 +44,6 @@ bool efc_diagram_learn(efc_diagram *diagram, efc_ref within, efc_oracle *ask, vo
             s = next;
         }
     }
-    all = empty_into(diagram, all, &s);
-    bool complete = !s.open && !diagram->too_large;
-    *learned = complete ? all : 0;
-    return complete;
+    *learned = empty_into(diagram, all, &s);
+    return !s.open && !diagram->too_large;
 }

@@ -1,0 +1,3 @@
+compiler_sources += files(
+  'blocks.c', 'items.c', 'link.c', 'place.c',
+)

@@ -1,0 +1,3 @@
+compiler_sources += files(
+  'axis.c', 'diagram.c', 'learn.c',
+)
