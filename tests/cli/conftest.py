@@ -1,6 +1,7 @@
 """What every command-line test shares: the program under test and a private folder to run it in."""
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 EFFECTC = Path(os.environ.get("EFFECTC", ROOT / "build" / "effectc")).resolve()
+
+# A shell starts a background job with SIGINT ignored, which effectc would inherit and respect.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 FULL_SCREEN_VS = """float4 Main(uint id : SV_VertexID) : SV_Position
 {
