@@ -7,11 +7,9 @@ project(
   default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release', 'pkgconfig.relocatable=true'],
 )
 
-fs = import('fs')
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DEFC_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 includes = include_directories('include', 'src')
-list_sources = files('ci/list-sources')
 
 parts = get_option('parts')
 if parts == 'auto'
@@ -21,9 +19,10 @@ endif
 # ---- The libraries. These forms are for use in this build; packaging/ makes the installed ones. ----
 
 loader_needs = [dependency('libzstd'), dependency('libxxhash')]
+subdir('src/shadermap')
 loader = static_library(
   'shadermap-code',
-  run_command(list_sources, 'src/shadermap', check: true).stdout().split(),
+  loader_sources,
   include_directories: includes,
   gnu_symbol_visibility: 'hidden',
   dependencies: [loader_needs[0].partial_dependency(compile_args: true), loader_needs[1].partial_dependency(compile_args: true)],
@@ -40,9 +39,10 @@ if parts != 'loader'
     dependency('dl'),
     math,
   ]
+  subdir('src/draw')
   draw = static_library(
     'shadermap-draw-code',
-    run_command(list_sources, 'src/draw', check: true).stdout().split(),
+    draw_sources,
     include_directories: includes,
     gnu_symbol_visibility: 'hidden',
     dependencies: draw_needs,
@@ -105,14 +105,20 @@ if parts == 'all'
   loader_dep = declare_dependency(link_with: loader, include_directories: includes, dependencies: [zstd, xxhash])
   draw_dep = declare_dependency(link_with: draw, dependencies: [loader_dep, draw_needs])
 
-  generated = []
+  compiler_sources = []
+  program_sources = []
   subdir('effects')
+  foreach folder : [
+    'base', 'space', 'hlsl', 'cache', 'effect', 'spirv', 'frontend', 'optimise', 'translate', 'link', 'pack', 'build',
+    'report', 'inspect', 'codegen', 'render', 'cli',
+  ]
+    subdir('src' / folder)
+  endforeach
 
   compiler_deps = [loader_dep, cjson, threads, math, curl_headers, khronos]
   compiler = static_library(
     'effectc',
-    run_command(list_sources, 'src/base', 'src/space', 'src/hlsl', 'src/effect', 'src/frontend', 'src/spirv', 'src/optimise', 'src/translate', 'src/link', 'src/cache', 'src/pack', 'src/build', 'src/report', check: true).stdout().split(),
-    generated,
+    compiler_sources,
     cpp_args: adapter_args,
     dependencies: compiler_deps,
   )
@@ -125,7 +131,7 @@ if parts == 'all'
   endif
   effectc = executable(
     'effectc',
-    run_command(list_sources, 'src/inspect', 'src/codegen', 'src/render', 'src/cli', check: true).stdout().split(),
+    program_sources,
     dependencies: [mimalloc, compiler_dep, draw_dep, spng],
     link_args: program_link_args,
     install: not meson.is_subproject(),
@@ -138,9 +144,7 @@ if meson.is_subproject()
 endif
 subdir('packaging')
 if parts == 'all' and get_option('tests')
-  foreach folder : ['tests', 'examples', 'bench']
-    if fs.exists(folder / 'meson.build')
-      subdir(folder)
-    endif
-  endforeach
+  subdir('tests')
+  subdir('examples')
+  subdir('bench')
 endif

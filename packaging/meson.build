@@ -1,5 +1,7 @@
 # What `meson install` adds to the program. Nothing installed holds an absolute path.
 
+fs = import('fs')
+
 # ---- The libraries ----
 
 installed_libraries = {

@@ -1,28 +1,41 @@
-cmocka = dependency('cmocka')
+unit_deps = [dependency('cmocka'), compiler_dep, draw_dep, spng]
 
-# Each tests/unit/test_NAME.c is a cmocka program; the other files there are their shared support.
-unit_sources = run_command(list_sources, 'tests/unit', check: true).stdout().split()
-unit_deps = [cmocka, compiler_dep, draw_dep, spng]
-support_sources = []
-foreach source : unit_sources
-  if not source.contains('/test_')
-    support_sources += meson.project_source_root() / source
-  endif
-endforeach
-support = support_sources.length() > 0 ? static_library('support', support_sources, dependencies: unit_deps) : []
-foreach source : unit_sources
-  if source.contains('/test_')
-    name = import('fs').stem(source)
-    program = executable(name, meson.project_source_root() / source, link_with: support, dependencies: unit_deps, build_by_default: false)
-    test(name, program, workdir: meson.project_source_root(), env: {'EFFECTC': effectc.full_path()}, depends: effectc, timeout: 300)
-  endif
+support = static_library(
+  'support',
+  'unit/archive_fixture.c', 'unit/draw_geometry.c', 'unit/draw_materials.c', 'unit/draw_order.c',
+  'unit/draw_resources.c', 'unit/draw_runtime.c', 'unit/draw_scene.c', 'unit/draw_states.c', 'unit/stock_dialect.c',
+  'unit/stock_effects.c', 'unit/stock_geometry.c', 'unit/stock_lit.c', 'unit/stock_stage.c',
+  dependencies: unit_deps,
+)
+
+# Each unit/test_NAME.c is a cmocka program.
+foreach name : [
+  'cache', 'compute', 'diagram', 'draw', 'draw_hosted', 'draw_sort', 'loader', 'loader_damage', 'optimise', 'pack',
+  'pool', 'stock', 'translate',
+]
+  program = executable('test_' + name, 'unit/test_@0@.c'.format(name), link_with: support, dependencies: unit_deps)
+  test(
+    name,
+    program,
+    workdir: meson.project_source_root(),
+    env: {'EFFECTC': effectc.full_path()},
+    depends: effectc,
+    timeout: 300,
+  )
 endforeach
 
-# Each tests/fuzz/fuzz_NAME.c is a libFuzzer target. ci/fuzz builds and runs them.
+# Each fuzz/fuzz_NAME.c is a libFuzzer target. ci/fuzz builds and runs them.
 if cc.get_id() == 'clang' and get_option('b_sanitize') != 'none'
-  foreach source : run_command(list_sources, 'tests/fuzz', check: true).stdout().split()
-    if source.contains('/fuzz_')
-      executable(fs.stem(source), meson.project_source_root() / source, link_with: support, dependencies: unit_deps, link_args: '-fsanitize=fuzzer')
-    endif
+  foreach name : [
+    'archive', 'cache_entry', 'draw_text', 'effect', 'frontend', 'material', 'optimise', 'preprocessor', 'project',
+    'usage_log',
+  ]
+    executable(
+      'fuzz_' + name,
+      'fuzz/fuzz_@0@.c'.format(name),
+      link_with: support,
+      dependencies: unit_deps,
+      link_args: '-fsanitize=fuzzer',
+    )
   endforeach
 endif

@@ -20,3 +20,12 @@ def test_includes_point_one_way():
 def test_only_base_and_one_file_of_each_library_call_the_system():
     callers = {name for name, text in SOURCES.items() if SYSTEM_HEADER.search(text) and not name.startswith("base/")}
     assert callers == {"shadermap/mapping.c", "draw/os.c"}
+
+
+def test_the_build_lists_every_test_and_stock_file():
+    """A source that the build lacks fails to link, but one of these would silently be left out."""
+    tests, stock = ((ROOT / folder / "meson.build").read_text() for folder in ("tests", "effects"))
+    programs = [*ROOT.glob("tests/unit/test_*.c"), *ROOT.glob("tests/fuzz/fuzz_*.c")]
+    assert [path.name for path in programs if f"'{path.stem[5:]}'" not in tests] == []
+    files = [str(path.relative_to(ROOT / "effects")) for path in ROOT.glob("effects/**/*.*")]
+    assert [name for name in files if name != "meson.build" and f"'{name}'" not in stock] == []

@@ -1,0 +1,3 @@
+compiler_sources += files(
+  'ledger.c', 'lines.c', 'report.c', 'survey.c',
+)
