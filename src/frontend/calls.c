@@ -135,7 +135,7 @@ static bool is_plain_place(const hl_expr *place)
 static hl_expr *pass_by_reference(hl_unit *u, hl_outputs *outputs, hl_expr *place, hl_type *type,
                                   bool is_input)
 {
-    if (type->kind == HL_STRUCT)
+    if (hl_derives_from(place->type, type))
         place = hl_base_of(u, place, type);
     if (place->type != type || !is_plain_place(place))
         return hl_output(u, outputs, place, type, is_input);

@@ -55,6 +55,35 @@ static bool objects_agree(const hl_type *from, const hl_type *to)
     return hl_machine_scalar(hl_texel_scalar(from)) == hl_machine_scalar(hl_texel_scalar(to));
 }
 
+/* The type of one component of a struct or an array, as it is flattened. */
+static hl_scalar scalar_at(const hl_type *type, uint32_t index)
+{
+    while (!hl_is_numeric(type)) {
+        if (type->kind == HL_ARRAY) {
+            type = type->element;
+            index %= type->components;
+            continue;
+        }
+        const hl_field *field = type->fields.items;
+        while (index >= field->first + field->type->components)
+            field++;
+        index -= field->first;
+        type = field->type;
+    }
+    return hl_machine_scalar(type->scalar);
+}
+
+/* Before HLSL 2021, structs and arrays that flatten to the same scalars need no cast. */
+static bool flatten_alike(const hl_type *a, const hl_type *b)
+{
+    bool alike = a->components == b->components && !a->has_objects && !b->has_objects &&
+                 (a->kind == HL_STRUCT || a->kind == HL_ARRAY) &&
+                 (b->kind == HL_STRUCT || b->kind == HL_ARRAY);
+    for (uint32_t i = 0; alike && i < a->components; i++)
+        alike = scalar_at(a, i) == scalar_at(b, i);
+    return alike && a->components;
+}
+
 uint64_t hl_conversion_cost(const hl_type *from, const hl_type *to)
 {
     if (from == to)
@@ -68,7 +97,9 @@ uint64_t hl_conversion_cost(const hl_type *from, const hl_type *to)
         return hl_conversion_cost(from->element, to->element);
     if (hl_is_object(from) && hl_is_object(to))
         return objects_agree(from, to) ? WIDENING : HL_IMPOSSIBLE;
-    return hl_derives_from(from, to) ? NARROWING + from->depth - to->depth : HL_IMPOSSIBLE;
+    if (hl_derives_from(from, to))
+        return NARROWING + from->depth - to->depth;
+    return flatten_alike(from, to) ? TRUNCATION : HL_IMPOSSIBLE;
 }
 
 hl_expr *hl_join(hl_unit *u, hl_type *type, hl_expr *const *args, size_t count)
@@ -206,6 +237,9 @@ static hl_expr *convert_vector(hl_unit *u, hl_expr *e, hl_type *to)
     }
     if (e->type->components < to->components)
         e = hl_convert_scalar(u, e, to->scalar);
+    /* Direct3D turns a negative float into 0. The targets leave that undefined. */
+    if (hl_is_float(e->type->scalar) && hl_machine_scalar(to->scalar) == HL_UINT)
+        e = hl_formula(u, "max(a, 0)", &e, 1);
     /* glslang would compare an int with an unsigned zero, and ESSL 100 has none. */
     if (to->scalar == HL_BOOL && e->type->scalar != HL_BOOL)
         e = hl_binary(u, HL_NOT_EQUAL, e, hl_zero(u, e->type));
@@ -256,7 +290,7 @@ hl_expr *hl_convert(hl_unit *u, hl_expr *e, hl_type *to)
         return convert_numeric(u, e, to);
     if (hl_is_object(to))
         return retype_object(u, e, to);
-    return to->kind == HL_STRUCT ? hl_base_of(u, e, to) : flatten_into(u, to, &e, 1);
+    return hl_derives_from(e->type, to) ? hl_base_of(u, e, to) : flatten_into(u, to, &e, 1);
 }
 
 hl_expr *hl_convert_scalar(hl_unit *u, hl_expr *e, hl_scalar scalar)

@@ -186,9 +186,9 @@ static hl_expr *parse_uniform(hl_unit *u, hl_decl *decl, hl_block *block)
     bool is_object = hl_is_object(hl_innermost(decl->type));
     hl_expr *texture = NULL;
     if (hl_accept(u, "=") && !is_object) {
-        u->context.in_default = true;
+        u->context.wants_constant = true;
         decl->value = hl_parse_initializer(u, decl);
-        u->context.in_default = false;
+        u->context.wants_constant = false;
         if (decl->value->kind != HL_CONSTANT)
             hl_fail(u,
                     "the default value of the uniform '%.*s' must be a constant; declare it 'static' to "

@@ -39,10 +39,10 @@ static hl_expr *field_of(hl_unit *u, hl_expr *object, const hl_symbol *symbol)
     return hl_part(u, hl_base_of(u, object, symbol->owner), symbol->field);
 }
 
-/* In one uniform's default, a `const` uniform stands for its own default. */
+/* Where only a constant will do, a `const` uniform stands for its own default. */
 static hl_expr *value_of(const hl_unit *u, hl_expr *e)
 {
-    if (!u->context.in_default || e->kind != HL_MEMBER || !e->in_buffer)
+    if (!u->context.wants_constant || e->kind != HL_MEMBER || !e->in_buffer)
         return e;
     const hl_decl *decl = e->args[0]->type->fields.items[e->field].decl;
     return decl->modifiers & HL_CONST && decl->value ? decl->value : e;
@@ -376,7 +376,11 @@ static uint32_t count_of(hl_unit *u, hl_expr *e, const char *what)
 
 uint32_t hl_parse_count(hl_unit *u, const char *what)
 {
-    return count_of(u, hl_parse_assignment(u), what);
+    bool wanted = u->context.wants_constant;
+    u->context.wants_constant = true;
+    hl_expr *e = hl_parse_assignment(u);
+    u->context.wants_constant = wanted;
+    return count_of(u, e, what);
 }
 
 uint32_t hl_parse_template_count(hl_unit *u, const char *what)

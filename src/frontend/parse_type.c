@@ -24,6 +24,7 @@ static const struct modifier {
     {"centroid", EFC_CENTROID},
     {"sample", EFC_PER_SAMPLE},
     {"linear", 0},
+    {"center", 0},
     {"inline", 0},
     {"extern", 0},
     {"shared", 0},

@@ -23,10 +23,10 @@ typedef struct hl_context {
     uint32_t loops, switches;
     uint32_t nesting;
     bool has_returned;
-    bool in_default; /* of a uniform */
-    bool dead;       /* under a condition that is constantly false, where checks are lenient */
-    bool dropped;    /* and in a statement, which will not be compiled at all */
-    bool generated;  /* in text that the user did not write */
+    bool wants_constant; /* in a uniform's default, an array's size or the like */
+    bool dead;           /* under a condition that is constantly false, where checks are lenient */
+    bool dropped;        /* and in a statement, which will not be compiled at all */
+    bool generated;      /* in text that the user did not write */
 } hl_context;
 
 typedef struct hl_unit {

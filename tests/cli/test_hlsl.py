@@ -42,6 +42,7 @@ REFUSALS = [
     ("struct S { float size; };", "S s; s.@sise = 1;", "'S' has no member 'sise'; did you mean 'size'?"),
     ("struct S { S @inner; };", "S s;", "'S' is not completely defined"),
     ("struct S { uint n @: 3; };", "S s;", "bit-fields are not supported"),
+    ("struct S { float x; }; struct T { int x; };", "S s; T t = @s;", "cannot convert from 'S' to 'T'"),
     ("float F(float2 a);", "@F(1);", "'F' is declared but never defined"),
     ("float F(float3 a) { return 1; }", "@F(A.xy);", "'F' cannot be called with (float2): it takes (float3)"),
     ("void F(int a, float b) {} void F(float a, int b) {}", "@F(1, 1);", "fit equally well"),
