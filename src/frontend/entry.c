@@ -208,6 +208,13 @@ static uint32_t add_distances(hl_unit *u, side *s, const char *semantic)
     if (!count)
         return 0;
     efc_sort(found.items, found.count, sizeof(leaf *), compare_indices);
+    /* The stages match them by their places in the array. */
+    for (uint32_t i = 0; s->where == PS_IN && i < found.count; i++) {
+        u->at = found.items[i]->token;
+        if (found.items[i]->index > i)
+            hl_fail(u, "%s%u is missing; a pixel shader must declare all those before the ones that it reads",
+                    semantic, i);
+    }
     hl_expr *all =
         add_parameter(u, s, hl_array_type(u, hl_scalar_type(u, HL_FLOAT), count), semantic, semantic);
     for (uint32_t i = 0, next = 0; i < found.count; i++)

@@ -1,3 +1,4 @@
+#include "base/wording.h"
 #include "frontend/parse.h"
 
 /* Attributes that give numbers to settings that follow one another. */
@@ -78,7 +79,7 @@ static void parse_numbers(hl_unit *u, hl_decl *decl, const struct numbered *row)
         hl_expect(u, ")");
     }
     if (count < row->least)
-        hl_fail(u, "'%s' needs %u number%s", row->name, row->least, row->least == 1 ? "" : "s");
+        hl_fail(u, "'%s' needs %u number%s", row->name, row->least, efc_plural(row->least));
 }
 
 /* Returns whether it knows the name. */

@@ -36,7 +36,8 @@ bool opt_decode(opt_source *source, const uint32_t *words, const opt_layout *lay
     return layout->result != OPT_TYPED || form->type;
 }
 
-const uint32_t *opt_decoration(const opt_source *source, uint32_t id, SpvDecoration decoration)
+/* The first of an id's notes that is this decoration, or NULL. */
+static const uint32_t *find_decoration(const opt_source *source, uint32_t id, SpvDecoration decoration)
 {
     const opt_instructions *notes = &source->ids[id].notes;
     for (size_t i = 0; i < notes->count; i++)
@@ -66,7 +67,7 @@ static bool is_read_only(const opt_source *source, const opt_node *variable)
     case SpvStorageClassUniform:
         while (block->op == SpvOpTypeArray || block->op == SpvOpTypeRuntimeArray)
             block = block->args[0];
-        return opt_decoration(source, block->source_id, SpvDecorationBlock);
+        return find_decoration(source, block->source_id, SpvDecorationBlock);
     case SpvStorageClassUniformConstant:
     case SpvStorageClassPushConstant:
     case SpvStorageClassInput:
@@ -119,7 +120,7 @@ static bool read_declaration(opt_source *source, const uint32_t *words)
     opt_node *node = source->ids[id].value = declare(source, &form, id);
     if (form.op == SpvOpVariable)
         read_variable(source, node);
-    else if (opt_decoration(source, id, SpvDecorationBuiltIn))
+    else if (find_decoration(source, id, SpvDecorationBuiltIn))
         opt_push(source->ir, &source->kept, node); /* the size of a workgroup */
     return true;
 }

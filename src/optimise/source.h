@@ -37,5 +37,3 @@ bool opt_read(opt_source *source);
 /* The form of an instruction with this layout, valid until the next call. False if it names an id
  * that is out of scope. */
 bool opt_decode(opt_source *source, const uint32_t *words, const opt_layout *layout, opt_node *form);
-/* The first of an id's notes that is this decoration, or NULL. */
-const uint32_t *opt_decoration(const opt_source *source, uint32_t id, SpvDecoration decoration);

@@ -106,7 +106,7 @@ CASES = {
     "texture_lod": texture("Texture2D", "T.CalculateLevelOfDetail(S, uv.xy)", BUT_430, "CalculateLevelOfDetail"),
     "texture_list": pixel("Texture2D T[2]; SamplerState S;", "return T[0].Sample(S, uv.xy) + T[1].Sample(S, uv.zw);"),
     "texture_list_indexed": pixel("Texture2D T[2]; SamplerState S; int I;", "return T[I].Sample(S, uv.xy);",
-                                  BUT_430, "[unroll]"),
+                                  BUT_430, "constant count"),
     "sampler_list": pixel("Texture2D T; SamplerState S[2];", "return T.Sample(S[1], uv.xy);", GL, "samplers"),
     "compare": texture("Texture2D", "T.SampleCmp(C, uv.xy, uv.z) + T.SampleCmpLevelZero(C, uv.xy, uv.z, int2(1, 0)) + "
                                     "T.Sample(S, uv.xy)", WEBGL1, "SampleCmp"),

@@ -37,7 +37,7 @@ REFUSALS = [
     ("", "@GroupMemoryBarrier();", "cannot be used in a pixel shader"),
     ("", "int n; @InterlockedAdd(n, 1);", "groupshared, or in a RW buffer or texture"),
     ("", "uint n = @0x100000000;", "64-bit integers are not supported"),
-    ("const int N = 2;", "float v[@N];", "a global is a uniform unless it is declared 'static const'"),
+    ("int N = 2;", "float v[@N];", "a global is a uniform unless it is declared 'static const'"),
     ("float4 B = @A;", "return B;", "must be a constant; declare it 'static'"),
     ("struct S { float size; };", "S s; s.@sise = 1;", "'S' has no member 'sise'; did you mean 'size'?"),
     ("struct S { S @inner; };", "S s;", "'S' is not completely defined"),
@@ -162,6 +162,11 @@ def test_what_the_targets_leave_undefined_is_spelled_out(work):
     work.effect("e", pixel_shader("", "return pow(A, 2) + smoothstep(1, 0, A);"))
     work.build("e.effect", "--target", "spirv")
     assert not re.search("Pow|SmoothStep", disassembly(work))
+
+
+def test_a_pixel_shader_cannot_skip_a_clip_distance(work):
+    work.effect("e", "float4 Main(float d : SV_ClipDistance1) : SV_Target { return d; }")
+    assert "SV_ClipDistance0 is missing" in work.run("build", "e.effect", "-o", "out.shadermap", status=1).stderr
 
 
 def test_a_pixel_shader_reads_its_lane(work):
