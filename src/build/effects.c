@@ -177,24 +177,29 @@ static void finish_effect(efc_builder *builder, efc_effect_work *work)
 
 /* ---- All of them ---- */
 
+static bool may_start(const efc_builder *builder)
+{
+    return builder->started < builder->build->catalog.effects.count && !builder->stopped &&
+           (!builder->failed || builder->options->keep_going) && builder->tasks.unfinished < TASKS_AHEAD;
+}
+
 void efc_builder_run_effects(efc_builder *builder)
 {
-    /* Effects finish in the order that they start, which keeps the diagnostics in order. */
     efc_effect_work *window[EFFECTS_AHEAD];
-    for (size_t finished = 0;;) {
-        bool may_start = builder->started < builder->build->catalog.effects.count && !builder->stopped &&
-                         (!builder->failed || builder->options->keep_going);
-        if (may_start && builder->started - finished < EFFECTS_AHEAD &&
-            builder->tasks.unfinished < TASKS_AHEAD) {
-            efc_effect_work *work = start_effect(builder);
-            window[work->number % EFFECTS_AHEAD] = work;
-        } else if (finished < builder->started) {
+    for (size_t count = 0; count || may_start(builder);) {
+        if (count < EFFECTS_AHEAD && may_start(builder))
+            window[count++] = start_effect(builder);
+        else
             efc_builder_pump(builder, true);
-        } else {
-            return;
+
+        /* Effects finish in the order that they start, which keeps the diagnostics in order. */
+        size_t left = 0;
+        for (size_t e = 0; e < count; e++) {
+            if (advance_effect(window[e]) && !left)
+                finish_effect(builder, window[e]);
+            else
+                window[left++] = window[e];
         }
-        for (size_t e = finished; e < builder->started; e++)
-            if (advance_effect(window[e % EFFECTS_AHEAD]) && e == finished)
-                finish_effect(builder, window[finished++ % EFFECTS_AHEAD]);
+        count = left;
     }
 }

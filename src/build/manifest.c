@@ -115,7 +115,7 @@ static const char *retrace(efc_reader *in, efc_sources *sources, efc_effect_work
         const char *name = efc_read_string(in);
         bool angled = efc_read_u32(in);
         uint32_t match = efc_read_u32(in), found = efc_read_u32(in);
-        if (in->overrun || !name)
+        if (in->overrun || !name || from >= trail->files.count)
             return "its record in the cache is damaged";
         const efc_include *include = efc_sources_include(sources, trail->files.items[from], name, angled);
         if (include->match != match ||

@@ -67,7 +67,7 @@ efc_macro *efc_macro_parse(efc_arena *arena, efc_token_span tokens, const char *
         return NULL;
     }
     efc_macro *macro = EFC_NEW(arena, efc_macro, 1);
-    uint32_t names[MOST_PARAMETERS];
+    uint32_t names[MOST_PARAMETERS] = {0};
     macro->name = tokens.at++->atom;
     macro->is_function = tokens.at < tokens.end && !tokens.at->after_space && take(&tokens, EFC_ATOM_LPAREN);
     *fault = macro->is_function ? parse_parameters(macro, &tokens, names) : NULL;

@@ -31,21 +31,18 @@ typedef struct efc_token_span {
 } efc_token_span;
 
 /* The atoms that code refers to by name. A closing bracket follows its opening one. */
-#define EFC_KNOWN_ATOMS(X)                                                                                   \
-    X(NONE, "")                                                                                              \
-    X(LPAREN, "(")                                                                                           \
-    X(RPAREN, ")")                                                                                           \
-    X(LBRACE, "{")                                                                                           \
-    X(RBRACE, "}")                                                                                           \
-    X(LBRACKET, "[") X(RBRACKET, "]") X(COMMA, ",") X(SEMICOLON, ";") X(COLON, ":") X(SCOPE, "::")           \
-        X(DOT, ".") X(ELLIPSIS, "...") X(HASH, "#") X(PASTE, "##") X(ASSIGN, "=") X(QUESTION, "?")           \
-            X(NOT, "!") X(TILDE, "~") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(PERCENT, "%")  \
-                X(SHL, "<<") X(SHR, ">>") X(LESS, "<") X(GREATER, ">") X(LEQUAL, "<=") X(GEQUAL, ">=")       \
-                    X(EQUAL, "==") X(UNEQUAL, "!=") X(BIT_AND, "&") X(BIT_XOR, "^") X(BIT_OR, "|")           \
-                        X(AND, "&&") X(OR, "||") X(DEFINED, "defined") X(VA_ARGS, "__VA_ARGS__")             \
-                            X(LINE, "__LINE__") X(FILE, "__FILE__") X(COUNTER, "__COUNTER__")                \
-                                X(ONCE, "once") X(PACK_MATRIX, "pack_matrix") X(ROW_MAJOR, "row_major")      \
-                                    X(COLUMN_MAJOR, "column_major") X(NAMESPACE, "namespace") X(VK, "vk")
+// clang-format off
+#define EFC_KNOWN_ATOMS(X) \
+    X(NONE, "") X(LPAREN, "(") X(RPAREN, ")") X(LBRACE, "{") X(RBRACE, "}") X(LBRACKET, "[") \
+    X(RBRACKET, "]") X(COMMA, ",") X(SEMICOLON, ";") X(COLON, ":") X(SCOPE, "::") X(DOT, ".") \
+    X(ELLIPSIS, "...") X(HASH, "#") X(PASTE, "##") X(ASSIGN, "=") X(QUESTION, "?") X(NOT, "!") \
+    X(TILDE, "~") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(PERCENT, "%") X(SHL, "<<") \
+    X(SHR, ">>") X(LESS, "<") X(GREATER, ">") X(LEQUAL, "<=") X(GEQUAL, ">=") X(EQUAL, "==") \
+    X(UNEQUAL, "!=") X(BIT_AND, "&") X(BIT_XOR, "^") X(BIT_OR, "|") X(AND, "&&") X(OR, "||") \
+    X(DEFINED, "defined") X(VA_ARGS, "__VA_ARGS__") X(LINE, "__LINE__") X(FILE, "__FILE__") \
+    X(COUNTER, "__COUNTER__") X(ONCE, "once") X(PACK_MATRIX, "pack_matrix") X(ROW_MAJOR, "row_major") \
+    X(COLUMN_MAJOR, "column_major") X(NAMESPACE, "namespace") X(VK, "vk")
+// clang-format on
 
 #define EFC_ATOM_ENUMERATOR(name, spelling) EFC_ATOM_##name,
 enum { EFC_KNOWN_ATOMS(EFC_ATOM_ENUMERATOR) EFC_KNOWN_ATOM_COUNT };

@@ -37,9 +37,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     efc_box boxes[EFC_COUNT(members)];
     efc_hash programs[EFC_COUNT(members)];
-    for (uint8_t m = 0; m < EFC_COUNT(members); m++) {
+    for (size_t m = 0; m < EFC_COUNT(members); m++) {
         boxes[m] = efc_box_whole();
-        programs[m] = run(pp, sources, source, (efc_choice){{m}}, &boxes[m]);
+        programs[m] = run(pp, sources, source, (efc_choice){{(uint8_t)m}}, &boxes[m]);
     }
     for (size_t m = 0; m < EFC_COUNT(members); m++)
         for (size_t other = 0; other < EFC_COUNT(members); other++)
