@@ -13,6 +13,14 @@ bool smd_vk_check(smd_vk *vk, VkResult result, const char *action)
     return result == VK_SUCCESS || smd_fail(vk->device.host, "%s: Vulkan error %d", action, (int)result);
 }
 
+bool smd_vk_format_has(const smd_vk *vk, VkFormat format, VkFormatFeatureFlags features)
+{
+    VkFormatProperties properties;
+    vk->GetPhysicalDeviceFormatProperties(vk->physical, format, &properties);
+    VkFormatFeatureFlags vertices = properties.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
+    return ((properties.optimalTilingFeatures | vertices) & features) == features;
+}
+
 /* ---- Commands ---- */
 
 void smd_vk_barrier(const smd_vk *vk, VkCommandBuffer commands)
@@ -97,8 +105,11 @@ static bool create_messenger(smd_vk *vk)
     };
     PFN_vkCreateDebugUtilsMessengerEXT create = (PFN_vkCreateDebugUtilsMessengerEXT)vk->GetInstanceProcAddr(
         vk->instance, "vkCreateDebugUtilsMessengerEXT");
-    return smd_vk_check(vk, create(vk->instance, &info, NULL, &vk->messenger),
-                        "listening to the validation layer");
+    VkDebugUtilsMessengerEXT messenger;
+    if (!smd_vk_check(vk, create(vk->instance, &info, NULL, &messenger), "listening to the validation layer"))
+        return false;
+    vk->messenger = messenger;
+    return true;
 }
 
 static bool create_instance(smd_vk *vk, bool debug)
@@ -106,7 +117,8 @@ static bool create_instance(smd_vk *vk, bool debug)
     vk->GetInstanceProcAddr = (PFN_vkGetInstanceProcAddr)smd_os_load_vulkan();
     if (!vk->GetInstanceProcAddr)
         return smd_fail(vk->device.host, "the Vulkan loader is not installed");
-    const char *layer = "VK_LAYER_KHRONOS_validation", *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    const char *layer = "VK_LAYER_KHRONOS_validation";
+    const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
     bool checks_synchronisation = debug && !SMD_CHECKS_LEAKS; /* that part of the layer leaks */
     VkValidationFeatureEnableEXT synchronisation =
         VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
@@ -121,8 +133,8 @@ static bool create_instance(smd_vk *vk, bool debug)
                                  .pApplicationInfo = &application,
                                  .enabledLayerCount = debug,
                                  .ppEnabledLayerNames = &layer,
-                                 .enabledExtensionCount = debug,
-                                 .ppEnabledExtensionNames = &extension};
+                                 .enabledExtensionCount = (uint32_t)debug + checks_synchronisation,
+                                 .ppEnabledExtensionNames = extensions};
     VkResult result =
         ((PFN_vkCreateInstance)vk->GetInstanceProcAddr(NULL, "vkCreateInstance"))(&info, NULL, &vk->instance);
     if (result == VK_ERROR_LAYER_NOT_PRESENT)
@@ -169,11 +181,14 @@ static bool create_device(smd_vk *vk)
                                          "VK_KHR_portability_subset"};
     const char *extensions[SMD_COUNT(wanted)];
     uint32_t count = 0, extension_count = 0;
-    vk->EnumerateDeviceExtensionProperties(vk->physical, NULL, &count, NULL);
+    if (!smd_vk_check(vk, vk->EnumerateDeviceExtensionProperties(vk->physical, NULL, &count, NULL),
+                      "listing extensions"))
+        return false;
     VkExtensionProperties *available = smd_alloc(vk->device.host, count, sizeof *available);
     if (!available)
         return false;
-    vk->EnumerateDeviceExtensionProperties(vk->physical, NULL, &count, available);
+    if (vk->EnumerateDeviceExtensionProperties(vk->physical, NULL, &count, available) < 0)
+        count = 0;
     for (size_t w = 0; w < SMD_COUNT(wanted); w++)
         for (uint32_t i = 0; i < count && extension_count <= w; i++)
             if (strcmp(available[i].extensionName, wanted[w]) == 0)
@@ -225,13 +240,6 @@ static bool borrow_device(smd_vk *vk, const smd_vulkan_desc *desc)
     return true;
 }
 
-static bool format_has(const smd_vk *vk, VkFormat format, VkFormatFeatureFlags features)
-{
-    VkFormatProperties properties;
-    vk->GetPhysicalDeviceFormatProperties(vk->physical, format, &properties);
-    return (properties.optimalTilingFeatures & features) == features;
-}
-
 static void describe(smd_vk *vk)
 {
     static const VkFormat formats[SMD_FORMAT_COUNT] = {
@@ -252,18 +260,24 @@ static void describe(smd_vk *vk)
     snprintf(device->name, sizeof device->name, "%s", vk->properties.deviceName);
     device->target_mask = 1u << SMAP_TARGET_SPIRV;
     device->data_alignment = smd_max((uint32_t)limits->minUniformBufferOffsetAlignment, 16);
-    device->max_size = smd_min(limits->maxImageDimension2D, limits->maxImageDimensionCube);
+    const uint32_t sizes[] = {limits->maxImageDimension1D, limits->maxImageDimension2D,
+                              limits->maxImageDimensionCube, limits->maxFramebufferWidth,
+                              limits->maxFramebufferHeight};
+    device->max_size = UINT32_MAX;
+    for (size_t i = 0; i < SMD_COUNT(sizes); i++)
+        device->max_size = smd_min(device->max_size, sizes[i]);
     device->max_size_3d = limits->maxImageDimension3D;
     device->max_layers = limits->maxImageArrayLayers;
     device->max_viewport = smd_min(limits->maxViewportDimensions[0], limits->maxViewportDimensions[1]);
     memcpy(vk->formats, formats, sizeof formats);
-    if (!format_has(vk, formats[SMD_FORMAT_DEPTH_STENCIL],
-                    VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT))
+    if (!smd_vk_format_has(vk, formats[SMD_FORMAT_DEPTH_STENCIL],
+                           VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT |
+                               VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT))
         vk->formats[SMD_FORMAT_DEPTH_STENCIL] = VK_FORMAT_D32_SFLOAT_S8_UINT;
     /* OpenGL ES cannot filter depth, so for one picture everywhere nothing does. */
     for (smd_format format = 0; format < SMD_FORMAT_COUNT; format++)
         if (!smd_format_is_depth(format) &&
-            format_has(vk, formats[format], VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
+            smd_vk_format_has(vk, formats[format], VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
             device->filterable_mask |= 1u << format;
 }
 
@@ -307,11 +321,9 @@ static bool create_own_objects(smd_vk *vk, const smd_context_desc *desc)
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .queueFamilyIndex = vk->queue_family};
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    if (!smd_vk_check(vk, vk->CreatePipelineCache(vk->handle, &cache, NULL, &vk->pipeline_cache),
-                      "making a pipeline cache") ||
-        !smd_vk_check(vk, vk->CreateFence(vk->handle, &fence, NULL, &vk->fence), "making a fence") ||
-        !smd_vk_check(vk, vk->CreateCommandPool(vk->handle, &pool, NULL, &vk->command_pool),
-                      "making a command pool"))
+    if (!SMD_VK_CREATE(vk, PipelineCache, &cache, &vk->pipeline_cache, "making a pipeline cache") ||
+        !SMD_VK_CREATE(vk, Fence, &fence, &vk->fence, "making a fence") ||
+        !SMD_VK_CREATE(vk, CommandPool, &pool, &vk->command_pool, "making a command pool"))
         return false;
     VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                             .commandPool = vk->command_pool,

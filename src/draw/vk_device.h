@@ -105,6 +105,12 @@ typedef struct smd_vk {
 
 /* Logs and returns false unless the result is success. */
 bool smd_vk_check(smd_vk *vk, VkResult result, const char *action);
+/* A vkCreate call that fails leaves its handle undefined, and clean-up must find it null. */
+#define SMD_VK_CREATE(vk, Kind, info, handle_out, action)                                                    \
+    (smd_vk_check(vk, (vk)->Create##Kind((vk)->handle, info, NULL, handle_out), action) ||                   \
+     (*(handle_out) = VK_NULL_HANDLE, false))
+/* Vulkan requires few features of most formats, and using a missing one is undefined. */
+bool smd_vk_format_has(const smd_vk *vk, VkFormat format, VkFormatFeatureFlags features);
 /* Starts the library's own command buffer, after all that the queue has been given. */
 bool smd_vk_begin(smd_vk *vk);
 /* Submits it and waits. */

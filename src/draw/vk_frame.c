@@ -30,9 +30,8 @@ static bool add_pool(smd_vk *vk, smd_vk_frame *frame)
                                        .poolSizeCount = SMD_COUNT(sizes),
                                        .pPoolSizes = sizes};
     if (!SMD_RESERVE(vk->device.host, frame->pools, 1) ||
-        !smd_vk_check(
-            vk, vk->CreateDescriptorPool(vk->handle, &info, NULL, &frame->pools.items[frame->pools.count]),
-            "making a descriptor pool"))
+        !SMD_VK_CREATE(vk, DescriptorPool, &info, &frame->pools.items[frame->pools.count],
+                       "making a descriptor pool"))
         return false;
     frame->pools.count++;
     return true;
@@ -289,11 +288,13 @@ static void present(const player *p)
                         .srcOffsets[1] = {(int32_t)target->width, (int32_t)target->height, 1},
                         .dstSubresource = {to.aspects, 0, 0, 1},
                         .dstOffsets = {{0, top, 0}, {(int32_t)window->width, height - top, 1}}};
+    bool can_filter = p->vk->device.filterable_mask >> target->formats->colors[0] & 1;
     smd_vk_transition(p->vk, p->commands, from, from->layout, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     smd_vk_transition(p->vk, p->commands, &to, VK_IMAGE_LAYOUT_UNDEFINED,
                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     p->vk->CmdBlitImage(p->commands, from->image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to.image,
-                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &blit, VK_FILTER_LINEAR);
+                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &blit,
+                        can_filter ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
     smd_vk_transition(p->vk, p->commands, from, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, from->layout);
     smd_vk_transition(p->vk, p->commands, &to, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
                       window->vk_layout ? (VkImageLayout)window->vk_layout : VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);

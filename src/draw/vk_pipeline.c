@@ -107,6 +107,20 @@ static bool is_within_limits(smd_vk *vk, const smd_program *program)
     return true;
 }
 
+static bool group_is_within_limits(smd_vk *vk, const smd_stage_source *compute)
+{
+    if (!compute->code)
+        return true;
+    const uint32_t *size = compute->reflection->workgroup_size,
+                   *most = vk->properties.limits.maxComputeWorkGroupSize;
+    uint32_t most_threads = vk->properties.limits.maxComputeWorkGroupInvocations;
+    return (size[0] <= most[0] && size[1] <= most[1] && size[2] <= most[2] &&
+            (uint64_t)size[0] * size[1] * size[2] <= most_threads) ||
+           smd_report_once(vk->device.host, SMD_ERROR,
+                           "this device's numthreads is at most %ux%ux%u, and %u in all", most[0], most[1],
+                           most[2], most_threads);
+}
+
 static bool create_set_layout(smd_vk *vk, const smd_program *program, smd_vk_program *out, uint32_t set)
 {
     VkDescriptorSetLayoutBinding bindings[SMD_MAX_BLOCKS + SMD_MAX_SLOTS];
@@ -125,8 +139,8 @@ static bool create_set_layout(smd_vk *vk, const smd_program *program, smd_vk_pro
     VkDescriptorSetLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                             .bindingCount = count,
                                             .pBindings = bindings};
-    return smd_vk_check(vk, vk->CreateDescriptorSetLayout(vk->handle, &info, NULL, &out->set_layouts[set]),
-                        "making a descriptor layout");
+    return SMD_VK_CREATE(vk, DescriptorSetLayout, &info, &out->set_layouts[set],
+                         "making a descriptor layout");
 }
 
 static bool create_layout(smd_vk *vk, const smd_program *program, smd_vk_program *out)
@@ -141,8 +155,7 @@ static bool create_layout(smd_vk *vk, const smd_program *program, smd_vk_program
                                        .pSetLayouts = out->set_layouts,
                                        .pushConstantRangeCount = push != NULL,
                                        .pPushConstantRanges = &range};
-    return smd_vk_check(vk, vk->CreatePipelineLayout(vk->handle, &info, NULL, &out->layout),
-                        "making a pipeline layout");
+    return SMD_VK_CREATE(vk, PipelineLayout, &info, &out->layout, "making a pipeline layout");
 }
 
 static void destroy_program(smd_device *device, void *native)
@@ -165,8 +178,8 @@ static void *create_program(smd_device *device, const smd_program *program, cons
     smd_vk_program *out = smd_alloc(device->host, 1, sizeof *out);
     if (!out)
         return NULL;
-    bool ok =
-        is_within_limits(vk, program) && place_blocks(vk, program, out) && create_layout(vk, program, out);
+    bool ok = is_within_limits(vk, program) && group_is_within_limits(vk, &stages[SMAP_STAGE_CS]) &&
+              place_blocks(vk, program, out) && create_layout(vk, program, out);
     for (smap_stage stage = 0; ok && stage < SMAP_STAGE_COUNT; stage++) {
         if (!stages[stage].code)
             continue;
@@ -176,8 +189,7 @@ static void *create_program(smd_device *device, const smd_program *program, cons
                                          .pCode = stages[stage].code};
         out->entry_points[stage] = smd_copy(device->host, entry_point, strlen(entry_point) + 1);
         ok = out->entry_points[stage] &&
-             smd_vk_check(vk, vk->CreateShaderModule(vk->handle, &info, NULL, &out->modules[stage]),
-                          "loading a shader");
+             SMD_VK_CREATE(vk, ShaderModule, &info, &out->modules[stage], "loading a shader");
     }
     if (ok)
         return out;
@@ -350,9 +362,30 @@ static VkResult create_graphics(smd_vk *vk, const smd_pipeline *pipeline,
                            : VK_ERROR_INITIALIZATION_FAILED;
 }
 
+static bool formats_are_supported(smd_vk *vk, const smd_pipeline *pipeline)
+{
+    const smd_program *program = pipeline->key.program;
+    /* Of the vertex formats, only the one that turns bytes into unnormalised floats is optional. */
+    for (uint32_t i = 0; i < program->input_count; i++)
+        if (!smd_vk_format_has(vk, input_format(&pipeline->feeds[i], program->inputs[i].scalar),
+                               VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
+            return smd_report_once(
+                vk->device.host, SMD_ERROR,
+                "this device cannot feed a float vertex input from UINT8; declare it as uint4");
+    for (uint32_t i = 0; i < pipeline->key.formats->color_count; i++)
+        if (pipeline->blend_mask >> i & 1 &&
+            !smd_vk_format_has(vk, vk->formats[pipeline->key.formats->colors[i]],
+                               VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
+            return smd_report_once(vk->device.host, SMD_ERROR,
+                                   "this device cannot blend into 32-bit floats; use RGBA16F");
+    return true;
+}
+
 static void *create_pipeline(smd_device *device, const smd_pipeline *pipeline)
 {
     smd_vk *vk = (smd_vk *)device;
+    if (pipeline->key.formats && !formats_are_supported(vk, pipeline))
+        return NULL;
     const smd_vk_program *program = pipeline->key.program->native;
     smd_vk_object *object = smd_alloc(device->host, 1, sizeof *object);
     if (!object)

@@ -78,8 +78,7 @@ static smd_vk_object *new_buffer(smd_vk *vk, size_t size, VkBufferUsageFlags usa
                                .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     VkMemoryRequirements needs;
-    if (!object ||
-        !smd_vk_check(vk, vk->CreateBuffer(vk->handle, &info, NULL, &object->buffer), "making a buffer"))
+    if (!object || !SMD_VK_CREATE(vk, Buffer, &info, &object->buffer, "making a buffer"))
         return keep_if(vk, object, false);
     vk->GetBufferMemoryRequirements(vk->handle, object->buffer, &needs);
     return keep_if(vk, object,
@@ -169,7 +168,13 @@ static bool create_image(smd_vk *vk, const smd_texture *texture, smd_vk_object *
     if (texture->target)
         info.usage |= smd_format_is_depth(desc->format) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                                                         : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    if (!smd_vk_check(vk, vk->CreateImage(vk->handle, &info, NULL, &object->image), "making a texture"))
+    /* Every device has the features that the colour formats need. */
+    if (smd_format_is_depth(desc->format) &&
+        !smd_vk_format_has(vk, info.format,
+                           VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT |
+                               (texture->target ? VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT : 0)))
+        return smd_fail(vk->device.host, "this device lacks the depth format of that texture or target");
+    if (!SMD_VK_CREATE(vk, Image, &info, &object->image, "making a texture"))
         return false;
     VkMemoryRequirements needs;
     vk->GetImageMemoryRequirements(vk->handle, object->image, &needs);
@@ -194,7 +199,7 @@ static bool create_view(smd_vk *vk, const smd_texture *texture, VkImage image, V
         .format = vk->formats[desc->format],
         .subresourceRange = {aspects, 0, texture->level_count, 0, texture->layer_count},
     };
-    return smd_vk_check(vk, vk->CreateImageView(vk->handle, &info, NULL, view), "making a texture's view");
+    return SMD_VK_CREATE(vk, ImageView, &info, view, "making a texture's view");
 }
 
 static VkBufferImageCopy first_level(const smd_texture *texture, const smd_vk_object *object)
@@ -313,7 +318,7 @@ static bool create_render_pass(smd_vk *vk, const smd_formats *formats, VkRenderP
                                    .pSubpasses = &subpass,
                                    .dependencyCount = SMD_COUNT(dependencies),
                                    .pDependencies = dependencies};
-    return smd_vk_check(vk, vk->CreateRenderPass(vk->handle, &info, NULL, pass), "making a render pass");
+    return SMD_VK_CREATE(vk, RenderPass, &info, pass, "making a render pass");
 }
 
 VkRenderPass smd_vk_render_pass(smd_vk *vk, const smd_formats *formats)
@@ -327,9 +332,7 @@ VkRenderPass smd_vk_render_pass(smd_vk *vk, const smd_formats *formats)
             return VK_NULL_HANDLE;
         }
     }
-    if (!*pass && !create_render_pass(vk, formats, pass))
-        *pass = VK_NULL_HANDLE;
-    return *pass;
+    return *pass || create_render_pass(vk, formats, pass) ? *pass : VK_NULL_HANDLE;
 }
 
 static void *create_target(smd_device *device, const smd_target *target)
@@ -354,8 +357,7 @@ static void *create_target(smd_device *device, const smd_target *target)
                                     .layers = 1};
     return keep_if(vk, object,
                    object->render_pass &&
-                       smd_vk_check(vk, vk->CreateFramebuffer(vk->handle, &info, NULL, &object->framebuffer),
-                                    "making a target"));
+                       SMD_VK_CREATE(vk, Framebuffer, &info, &object->framebuffer, "making a target"));
 }
 
 /* ---- Samplers ---- */
@@ -383,8 +385,7 @@ static void *create_sampler(smd_device *device, smap_sampling sampling)
         .maxLod = VK_LOD_CLAMP_NONE,
     };
     return keep_if(vk, object,
-                   object && smd_vk_check(vk, vk->CreateSampler(vk->handle, &info, NULL, &object->sampler),
-                                          "making a sampler"));
+                   object && SMD_VK_CREATE(vk, Sampler, &info, &object->sampler, "making a sampler"));
 }
 
 void smd_vk_add_resource_ops(smd_device_ops *ops)

@@ -229,6 +229,84 @@ static void going_past_a_vulkan_limit_is_an_error(void **state)
     assert_true(scene_close(&s));
 }
 
+static void a_group_of_too_many_threads_is_an_error(void **state)
+{
+    static scene s;
+    (void)state;
+    open_hosted(&s, (smd_context_desc){.headless = true, .debug = true}, SMAP_CLIP_PORTABLE);
+    ((smd_vk *)s.context->device)->properties.limits.maxComputeWorkGroupInvocations = 3;
+    s.frame.dispatches = &(smd_dispatch){.material = scene_material(&s, "compute")};
+    s.frame.dispatch_count = 1;
+    scene_draw(&s);
+    assert_non_null(strstr(s.log, "and 3 in all"));
+    s.log_count = 0;
+    assert_true(scene_close(&s));
+}
+
+static PFN_vkGetPhysicalDeviceFormatProperties real_format_properties;
+
+static VKAPI_ATTR void VKAPI_CALL without_optional_features(VkPhysicalDevice device, VkFormat format,
+                                                            VkFormatProperties *properties)
+{
+    real_format_properties(device, format, properties);
+    if (format == VK_FORMAT_R8G8B8A8_USCALED)
+        properties->bufferFeatures = 0;
+    if (format == VK_FORMAT_R32_SFLOAT || format == VK_FORMAT_D32_SFLOAT)
+        properties->optimalTilingFeatures &=
+            ~(VkFormatFeatureFlags)(VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT |
+                                    VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT);
+}
+
+static void a_format_that_the_device_lacks_is_an_error(void **state)
+{
+    static scene s;
+    static const uint8_t corners[3][4] = {{0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}};
+    (void)state;
+    open_hosted(&s, (smd_context_desc){.headless = true, .debug = true}, SMAP_CLIP_PORTABLE);
+    smd_vk *vk = (smd_vk *)s.context->device;
+    real_format_properties = vk->GetPhysicalDeviceFormatProperties;
+    vk->GetPhysicalDeviceFormatProperties = without_optional_features;
+
+    smd_attribute bytes = {
+        .semantic = "POSITION", .components = 4, .data = corners, .type = SMD_COMPONENT_UINT8};
+    smd_mesh *mesh = smd_mesh_create(
+        s.context, &(smd_mesh_desc){.attributes = &bytes, .attribute_count = 1, .vertex_count = 3});
+    smd_material *paint = scene_paint(&s, 1, 0, 0, 1);
+    scene_draw_one(&s, paint, mesh);
+    scene_expect_log(&s, "from UINT8");
+    assert_int_equal(s.counters.skipped, 1);
+
+    smd_target_desc target = {.width = 1, .height = 1, .colors = {SMD_FORMAT_R32F}, .depth = SMD_DEPTH_ONLY};
+    assert_null(smd_target_create(s.context, &target));
+    scene_expect_log(&s, "lacks the depth format");
+
+    target.depth = SMD_DEPTH_NONE;
+    s.view.target = smd_target_create(s.context, &target);
+    scene_state(paint, SMAP_STATE_BLEND_ON, 1);
+    scene_draw_one(&s, paint, NULL);
+    scene_expect_log(&s, "cannot blend");
+    assert_true(scene_close(&s));
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL fail_untidily(VkDevice device, const VkBufferCreateInfo *info,
+                                                    const VkAllocationCallbacks *allocator, VkBuffer *buffer)
+{
+    (void)device, (void)info, (void)allocator;
+    memset(buffer, 0x5a, sizeof(uint64_t));
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+static void the_handle_of_a_failed_call_is_not_destroyed(void **state)
+{
+    static scene s;
+    (void)state;
+    open_hosted(&s, (smd_context_desc){.headless = true, .debug = true}, SMAP_CLIP_PORTABLE);
+    ((smd_vk *)s.context->device)->CreateBuffer = fail_untidily;
+    assert_null(smd_buffer_create(s.context, NULL, 16));
+    scene_expect_log(&s, "out of memory");
+    assert_true(scene_close(&s));
+}
+
 /* The other tests take silence for success, so it must be possible to hear something. */
 static void the_drivers_checks_reach_the_log(void **state)
 {
@@ -258,6 +336,9 @@ int main(void)
         cmocka_unit_test(a_gl_default_framebuffer_gets_an_upright_picture),
         cmocka_unit_test(a_headless_gl_context_moves_between_threads_and_leaves_the_current_one),
         cmocka_unit_test(going_past_a_vulkan_limit_is_an_error),
+        cmocka_unit_test(a_group_of_too_many_threads_is_an_error),
+        cmocka_unit_test(a_format_that_the_device_lacks_is_an_error),
+        cmocka_unit_test(the_handle_of_a_failed_call_is_not_destroyed),
         cmocka_unit_test(the_drivers_checks_reach_the_log),
         cmocka_unit_test(frames_go_into_the_applications_command_buffer),
         cmocka_unit_test(the_pipeline_cache_is_saved_and_a_damaged_one_ignored),
@@ -266,7 +347,8 @@ int main(void)
     bool built = true;
     for (size_t i = 0; i < LENGTH(archives); i++) {
         archives[i] = scene_file(clip_spaces[i]);
-        built &= scene_build(archives[i], "tests/draw/paint.effect", "--clip-space", clip_spaces[i], NULL);
+        built &= scene_build(archives[i], "tests/draw/paint.effect", "tests/draw/compute.effect",
+                             "--clip-space", clip_spaces[i], NULL);
     }
     int failures = built ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
     scene_remove_files();
