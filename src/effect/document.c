@@ -140,7 +140,7 @@ static bool skip_string(scanner *s)
         return scan_fail(s, start, "this text has no closing quote on its line");
     /* A backslash that starts no escape shows a Windows path, typed without doubling them. */
     for (char *c = start; is_raw_path && c < end; c++)
-        if (*c == '\\' && c[1] != '"')
+        if (*c == '\\' && (c[1] != '"' || c + 1 == end))
             *c = '/';
     s->next = end + 1;
     return true;
@@ -203,7 +203,10 @@ static bool report_syntax(efc_document *doc, const char *text, const char *stop)
                        before ? "invalid JSON: the file ends before all its brackets are closed"
                               : "the file is empty; it should hold a JSON object");
     const char *cause = "unexpected character";
-    if (!strchr("{[,:", last))
+    /* The scanner leaves only well-formed escapes, and cJSON stops at one that is no character. */
+    if (efc_starts_with(text + offset, "\\u"))
+        cause = "this \\u escape is only half of a surrogate pair";
+    else if (!strchr("{[,:", last))
         cause = "expected ',', ':' or a closing bracket that matches";
     else if (found == '\'' || (unsigned char)found >= 0x80 || isalpha((unsigned char)found))
         cause = "keys and text need plain double quotes; other values are numbers, true, false and null";
