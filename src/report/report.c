@@ -1,10 +1,10 @@
 #include "report/report.h"
 
+#include "base/json_write.h"
 #include "hlsl/builtin.h"
 #include "report/ledger.h"
 #include "report/lines.h"
 
-#include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,13 +32,6 @@ typedef struct reporter {
 } reporter;
 
 /* ---- JSON ---- */
-
-static cJSON *add_element(cJSON *array)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
 
 /* As text, since JavaScript would round it above 2^53. */
 static void add_variant_count(cJSON *object, uint64_t count)
@@ -94,7 +87,7 @@ static void add_ledger(cJSON *object, efc_ledger *ledger)
     cJSON *keywords = cJSON_AddArrayToObject(object, "keywords");
     for (size_t i = 0; i < ledger->rows.count; i++) {
         const efc_ledger_row *row = &ledger->rows.items[i];
-        cJSON *keyword = add_element(keywords);
+        cJSON *keyword = efc_json_add_object(keywords);
         cJSON_AddStringToObject(keyword, "name", row->facts.name);
         cJSON_AddStringToObject(keyword, "state", state_of(&row->facts));
         add_variant_count(keyword, row->facts.variants);
@@ -141,7 +134,7 @@ static void add_shaders(reporter *r, cJSON *object, uint32_t effect, uint32_t pa
         uint32_t members[EFC_MAX_AXES];
         for (uint32_t a = 0; a < survey->pass->axis_count; a++)
             members[a] = first.member[a];
-        cJSON *element = add_element(shaders);
+        cJSON *element = efc_json_add_object(shaders);
         cJSON_AddNumberToObject(element, "program", index);
         cJSON_AddNumberToObject(element, "stage", shader->stage);
         add_words(element, "members", members, survey->pass->axis_count);
@@ -177,7 +170,7 @@ static void add_effect(reporter *r, cJSON *object, uint32_t number, const smap_e
             r->archive->failed =
                 !efc_fail(r->archive->diags, r->archive->path,
                           "pass %u of \"%s\" has too many distinct variants to report on", p, effect->name);
-        cJSON *pass = add_element(passes), *idle = cJSON_AddArrayToObject(pass, "idle");
+        cJSON *pass = efc_json_add_object(passes), *idle = cJSON_AddArrayToObject(pass, "idle");
         for (size_t k = 0; k < survey.keywords.count; k++)
             if (is_idle(&survey.keywords.items[k]))
                 cJSON_AddItemToArray(idle, cJSON_CreateString(survey.keywords.items[k].name));
@@ -230,7 +223,7 @@ static void add_code(reporter *r, cJSON *object, smap_target target)
 
 static void add_part(cJSON *parts, const char *name, uint64_t bytes, uint64_t *rest)
 {
-    cJSON *part = add_element(parts);
+    cJSON *part = efc_json_add_object(parts);
     cJSON_AddStringToObject(part, "name", name);
     cJSON_AddNumberToObject(part, "bytes", (double)bytes);
     *rest -= bytes < *rest ? bytes : *rest;
@@ -263,7 +256,7 @@ static cJSON *gather(efc_archive *archive, const efc_report_options *options)
     for (uint32_t e = 0; e < archive->info.effect_count && !archive->failed; e++) {
         const smap_effect *effect = efc_archive_effect(archive, e);
         if (effect)
-            add_effect(&r, add_element(effects), e, effect);
+            add_effect(&r, efc_json_add_object(effects), e, effect);
         smap_free(archive->map, effect);
     }
     add_ledger(root, &r.whole);
@@ -271,7 +264,7 @@ static cJSON *gather(efc_archive *archive, const efc_report_options *options)
     cJSON *code = cJSON_AddArrayToObject(root, "code");
     for (int target = 0; target < SMAP_TARGET_COUNT; target++)
         if ((archive->info.target_mask & options->code_mask) >> target & 1)
-            add_code(&r, add_element(code), (smap_target)target);
+            add_code(&r, efc_json_add_object(code), (smap_target)target);
     free(r.programs.items);
     efc_table_free(&r.program_by_shader);
     return root;
