@@ -12,7 +12,8 @@
 enum { EARNED_BY_ANSWER_US = 10000 };
 /* Over HTTP/2 all the transfers run at once. Otherwise they queue for the connections. */
 enum { TRANSFERS = 64, CONNECTIONS = 16, MOST_REDIRECTS = 5, MOST_UNFINISHED_BYTES = 128 << 20 };
-/* libcurl 7.88 can leave a queued transfer with no socket or timer that would end the wait. */
+/* libcurl 7.88 wakes a queued transfer with a timer. If curl_multi_perform is already past that transfer
+ * and then starts another, it drops the timer as handled, and nothing may be left to end the wait. */
 enum { LONGEST_WAIT_MS = 5 };
 
 // clang-format off

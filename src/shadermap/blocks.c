@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* A context in memory from the application's allocator needs this part of zstd's interface. */
+/* Only this unstable part of zstd's interface can put a context in the application's memory. The two
+ * functions used share no structure with zstd, and have not changed since 1.3.0. Keep to those. */
 #define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
 
