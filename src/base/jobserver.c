@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -16,6 +17,7 @@ static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
 struct efc_jobserver {
     int fd;
+    bool was_withheld;
     pid_t owner;
     atomic_int held;
     char tokens[MOST_TOKENS]; /* make wants back the very bytes that it gave */
@@ -114,12 +116,19 @@ efc_jobserver *efc_jobserver_open(void)
     find_address(flags ? flags : "", &found);
     const char *address = efc_buf_str(&found).data;
     client.fd = efc_starts_with(address, "fifo:") ? open_fifo(address + strlen("fifo:")) : open_pipe(address);
+    /* Negative numbers say that there is none for this process. */
+    client.was_withheld = client.fd < 0 && isdigit((unsigned char)*address);
     efc_buf_free(&found);
     if (client.fd < 0)
         return NULL;
     client.owner = getpid();
     install_handlers();
     return &client;
+}
+
+bool efc_jobserver_was_withheld(void)
+{
+    return client.was_withheld;
 }
 
 int efc_jobserver_fd(const efc_jobserver *server)

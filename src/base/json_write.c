@@ -2,6 +2,18 @@
 
 #include "base/bytes.h"
 
+#include <stdlib.h>
+
+static void *allocate(size_t size)
+{
+    return efc_realloc(NULL, size, 1);
+}
+
+void efc_json_init(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
+}
+
 /* cJSON prints a number by trial and error, which is slow, and keeps only 53 bits of it. */
 cJSON *efc_json_whole(uint64_t value)
 {

@@ -5,6 +5,8 @@
 
 #include <cjson/cJSON.h>
 
+/* Call it before any thread uses cJSON. Without it, cJSON silently drops what it has no memory for. */
+void efc_json_init(void);
 /* All 64 bits of it. */
 cJSON *efc_json_whole(uint64_t value);
 /* `key` must outlive the object. */
