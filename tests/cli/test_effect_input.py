@@ -95,7 +95,7 @@ def test_unknown_keys_are_warnings_with_the_nearest(work):
     ('{} {}', "1:4", "invalid JSON"),
     ('{"name": "a\\u0000b"}', "1:12", "cannot hold"),
     ('{"name": "a\\ud83d"}', "1:12", "half of a surrogate pair"),
-    ('{"passes": [{"vs": "C:\\game\\\\"}]}', "1:20", 'cannot find "C:/game/'),
+    ('{"passes": [{"vs": "C:\\game\\\\"}]}', "1:20", 'cannot find "C:/game"'),
     ('{"a": ' + "[" * 100000, "1:70", "limit of 64"),
     ('{"name": "a",\n /* c */ "name": "b"}', "2:18", 'duplicate key "name"; it is first given on line 1'),
     ('{"defines": {%s,\n"K3": 1}}' % ",".join(f'"K{i}": 1' for i in range(20)), "2:7", 'duplicate key "K3"'),
