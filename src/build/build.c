@@ -153,6 +153,10 @@ static bool compile_catalog(efc_builder *builder, efc_diags *diags)
     efc_trace_span(&builder->trace, 0, "close cache", NULL, start, efc_now_us());
     pass_on(diags, &found, builder->options->warnings_are_errors);
     pass_on(diags, &about_cache, false);
+    if (builder->build->stats.compiled && efc_jobserver_was_withheld())
+        efc_report(diags, EFC_NOTE, (efc_location){0},
+                   "make did not share its jobs, so effectc used every processor; "
+                   "start the recipe with '+', or give -j");
     builder->diags = NULL;
     return ok;
 }

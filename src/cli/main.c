@@ -1,3 +1,4 @@
+#include "base/json_write.h"
 #include "base/pool.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -76,6 +77,7 @@ static int dispatch(int count, char **words)
 int main(int argc, char **argv)
 {
     efc_handle_signals();
+    efc_json_init();
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "effectc: error: cannot write to standard output: %s\n", strerror(errno));

@@ -184,6 +184,17 @@ def test_a_jobserver_that_is_not_there_is_ignored(work, address):
     assert archive(work) == uncached(work)
 
 
+@pytest.mark.parametrize("prefix, option, is_told", [("", "", True), ("+", "", False), ("", "-j2", False)])
+def test_a_recipe_that_gets_no_jobserver_is_told(work, prefix, option, is_told):
+    write_project(work)
+    work.write("Makefile", f"all:\n\t{prefix}'{EFFECTC}' build {' '.join(ARGS)} {option} -Werror -o a.shadermap\n")
+    # From 4.4, make gives every recipe a fifo.
+    work.write("Flags", "all:\n\t@echo $(MAKEFLAGS)\n")
+    flags, done = (subprocess.run(["make", "-j4", "-f", name], cwd=work.folder, env=work.env, capture_output=True,
+                                  text=True, check=True) for name in ("Flags", "Makefile"))
+    assert ("start the recipe with '+'" in done.stderr) == (is_told and "fifo:" not in flags.stdout)
+
+
 def test_make_gets_all_its_tokens_back(work):
     write_long_project(work, axes=5)
     work.write("Makefile", f"all: 1.shadermap 2.shadermap\n%.shadermap:\n\t+'{EFFECTC}' build fx --no-cache -o $@\n")
