@@ -1,6 +1,7 @@
 #include "translate/targets.h"
 
 #include "translate/aggregates.h"
+#include "translate/constant_indices.h"
 #include "translate/cross.h"
 #include "translate/es_varyings.h"
 #include "translate/essl100.h"
@@ -80,6 +81,7 @@ efc_str efc_write_glsl(efc_lowering *lowering)
 {
     const efc_translate_job *job = lowering->job;
     efc_counters counters = {0};
+    efc_guard_constant_indices(lowering);
     efc_link_bindings(lowering);
     if (lowering->target == SMAP_TARGET_ESSL100)
         efc_transpose_for_plain_uniforms(lowering);

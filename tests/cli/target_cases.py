@@ -50,6 +50,14 @@ cbuffer Block { float A; float3 B; float2 C; float D[3]; float3x3 E; row_major f
 cbuffer Packed { float4 P : packoffset(c2); float Q : packoffset(c0.x); float3 R : packoffset(c0.y); };"""
 
 CASES = {
+    "stray_buffer_index": compute("RWStructuredBuffer<float> B; RWByteAddressBuffer R;"
+                                  "float At(int i) { return B[i]; }",
+                                  "if (id.x > 9) { B[-1] = At(-2) + At(sin(4.0) * 3); B[0xFFFFFFF0u] = R.Load(-4); }"
+                                  "[unroll] for (int i = 0; i < 3; i++) if (id.y > 9) B[i] += B[i - 1];"),
+    "stray_index": pixel("float4 U[2]; float4x4 M; static const float T[2] = {1, 2};"
+                         "float4 At(float4 v, int i) { float a[2] = {v.xy}; a[i] = 1; v[i] = a[v.z];"
+                         "return U[i] + M[i] + v[i] + T[i]; }",
+                         "if (uv.x > 9) return At(uv, -1) + At(uv, 4); return uv;"),
     "layouts": pixel(LAYOUTS, """int i = (int)uv.x; Light light = H[i];
         return A + B.xyzz + C.xyxy + D[i] + mul(E, uv.xyz).xyzz + mul(uv.xy, F) + mul(G[i], uv.xyz) + light.range +
                light.cone[1].xyxy + mul(light.direction, light.frame) + I.xyxy + J + K +

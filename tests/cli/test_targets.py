@@ -41,7 +41,8 @@ HALF = pixel("Texture2D<half4> T; SamplerState S; half4 Tint; float4 Exact;",
 def programs(request, tmp_path_factory):
     work = Workspace(tmp_path_factory.mktemp("work"), tmp_path_factory.mktemp("cache"))
     for name, case in {**CASES, "half": HALF}.items():
-        if request.param == "plain" or name in ("half", "layouts", "taken_members", "functions", "varying_linear"):
+        if request.param == "plain" or name in ("half", "layouts", "taken_members", "functions", "varying_linear",
+                                                "stray_buffer_index", "stray_index"):
             write_case(work, name, case, ALL - case.lacking)
     if request.param == "plain":
         return export(work)
