@@ -91,22 +91,52 @@ hl_expr *hl_store(hl_unit *u, hl_expr *place, hl_expr *value)
     return e;
 }
 
+/* Whether it is the result of an assignment, as in `(a += b) = c`, or a part of one. */
+static bool is_assigned_place(const hl_expr *e)
+{
+    e = hl_root(e);
+    return e->kind == HL_SEQUENCE ? e->type->kind != HL_VOID && is_assigned_place(e->args[e->count - 1])
+                                  : e->kind == HL_ASSIGN;
+}
+
+/* The place that such a result stands for. The assignment moves to the setup. */
+static hl_expr *assigned_place(hl_unit *u, hl_exprs *setup, hl_expr *e)
+{
+    if (hl_is_path(e))
+        return hl_rebase(u, e, assigned_place(u, setup, e->args[0]));
+    if (e->kind == HL_SEQUENCE) {
+        for (uint32_t i = 0; i + 1 < e->count; i++)
+            HL_PUSH(u, *setup, e->args[i]);
+        return assigned_place(u, setup, e->args[e->count - 1]);
+    }
+    hl_expr *place = hl_pin(u, setup, e->args[0]);
+    HL_PUSH(u, *setup, hl_store(u, place, e->args[1]));
+    return place;
+}
+
 hl_expr *hl_assign(hl_unit *u, hl_expr *place, hl_expr *value)
 {
+    hl_exprs setup = {0};
+    if (is_assigned_place(place)) {
+        value = hl_copy(u, &setup, value);
+        place = assigned_place(u, &setup, place);
+    }
     hl_mark_written(u, place);
     value = hl_convert(u, value, place->type);
     if (value->type != place->type)
         hl_fail(u, "a '%s' cannot be copied into a '%s'; use the global itself", hl_type_name(u, value->type),
                 hl_type_name(u, place->type));
-    return hl_store(u, place, value);
+    return hl_sequence(u, &setup, hl_store(u, place, value));
 }
 
 hl_expr *hl_assign_with(hl_unit *u, hl_operator op, hl_expr *place, hl_expr *value, bool postfix)
 {
-    hl_mark_written(u, place);
     hl_exprs setup = {0};
-    if (value->effects)
+    if (value->effects || is_assigned_place(place))
         value = hl_copy(u, &setup, value);
+    if (is_assigned_place(place))
+        place = assigned_place(u, &setup, place);
+    hl_mark_written(u, place);
     place = hl_pin(u, &setup, place);
     hl_expr *e = hl_store(u, place, hl_convert(u, hl_binary(u, op, place, value), place->type));
     return hl_sequence(u, &setup, postfix ? hl_node(u, HL_POSTFIX, place->type, HL_ARGS(place, e)) : e);
@@ -114,6 +144,8 @@ hl_expr *hl_assign_with(hl_unit *u, hl_operator op, hl_expr *place, hl_expr *val
 
 hl_expr *hl_output(hl_unit *u, hl_outputs *outputs, hl_expr *place, hl_type *type, bool is_input_too)
 {
+    if (is_assigned_place(place))
+        place = assigned_place(u, &outputs->before, place);
     hl_mark_written(u, place);
     place = hl_pin(u, &outputs->before, place);
     hl_expr *temporary = hl_temporary(u, type);

@@ -14,18 +14,29 @@ void hl_fail_arguments(hl_unit *u, const hl_call *call, const char *advice)
             advice ? advice : "");
 }
 
-static uint64_t argument_cost(const hl_decl *parameter, const hl_expr *arg)
+enum { INSTANCE_LIMIT = 1024 };
+
+/* An array parameter with no size takes its argument's. */
+static hl_type *type_taken(hl_unit *u, const hl_decl *parameter, const hl_expr *arg)
 {
+    hl_type *type = parameter->type;
+    return type->kind == HL_ARRAY && !type->count && arg->type->kind == HL_ARRAY
+               ? hl_array_type(u, type->element, arg->type->count)
+               : type;
+}
+
+static uint64_t argument_cost(hl_unit *u, const hl_decl *parameter, const hl_expr *arg)
+{
+    const hl_type *type = type_taken(u, parameter, arg);
     uint32_t direction = parameter->modifiers & (HL_IN | HL_OUT);
-    uint64_t in = direction == HL_OUT ? 0 : hl_conversion_cost(arg->type, parameter->type);
-    uint64_t out = direction & HL_OUT ? hl_conversion_cost(parameter->type, arg->type) : 0;
-    if (direction & HL_OUT && parameter->type->kind == HL_STRUCT &&
-        hl_derives_from(arg->type, parameter->type))
-        return hl_conversion_cost(arg->type, parameter->type);
+    uint64_t in = direction == HL_OUT ? 0 : hl_conversion_cost(arg->type, type);
+    uint64_t out = direction & HL_OUT ? hl_conversion_cost(type, arg->type) : 0;
+    if (direction & HL_OUT && type->kind == HL_STRUCT && hl_derives_from(arg->type, type))
+        return hl_conversion_cost(arg->type, type);
     return in == HL_IMPOSSIBLE || out == HL_IMPOSSIBLE ? HL_IMPOSSIBLE : in + out;
 }
 
-static uint64_t call_cost(const hl_unit *u, const hl_function *function, const hl_call *call)
+static uint64_t call_cost(hl_unit *u, const hl_function *function, const hl_call *call)
 {
     if (call->count > function->parameters.count ||
         (!function->scope->owner && function->visible_from->at > u->at->at))
@@ -33,7 +44,7 @@ static uint64_t call_cost(const hl_unit *u, const hl_function *function, const h
     uint64_t total = 0;
     for (size_t i = 0; i < function->parameters.count; i++) {
         const hl_decl *parameter = &function->parameters.items[i];
-        uint64_t cost = i < call->count    ? argument_cost(parameter, call->args[i])
+        uint64_t cost = i < call->count    ? argument_cost(u, parameter, call->args[i])
                         : parameter->value ? 0
                                            : HL_IMPOSSIBLE;
         if (cost == HL_IMPOSSIBLE)
@@ -55,6 +66,51 @@ static const char *signature(hl_unit *u, const hl_function *function)
                                 hl_type_name(u, parameter->type));
     }
     return efc_arena_printf(&u->arena, "(%s)", text);
+}
+
+static bool takes_as_declared(hl_unit *u, const hl_function *function, const hl_function *form,
+                              const hl_call *call)
+{
+    for (size_t i = 0; i < call->count; i++)
+        if (form->parameters.items[i].type != type_taken(u, &function->parameters.items[i], call->args[i]))
+            return false;
+    return true;
+}
+
+/* The function, or a copy whose unsized array parameters have the sizes of these arguments. */
+static hl_function *sized_for(hl_unit *u, hl_function *function, const hl_call *call)
+{
+    if (takes_as_declared(u, function, function, call))
+        return function;
+    for (size_t i = 0; i < function->sized.count; i++)
+        if (takes_as_declared(u, function, function->sized.items[i], call))
+            return function->sized.items[i];
+    if (function->sized.count == INSTANCE_LIMIT)
+        hl_fail(u, "this function is called with more than %d sizes of arrays", INSTANCE_LIMIT);
+    hl_function *copy = HL_NEW(u, hl_function);
+    *copy = (hl_function){.decl = function->decl,
+                          .owner = function->owner,
+                          .scope = function->scope,
+                          .body = function->body,
+                          .body_end = function->body_end};
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        hl_decl parameter = function->parameters.items[i];
+        parameter.type = i < call->count ? type_taken(u, &parameter, call->args[i]) : parameter.type;
+        HL_PUSH(u, copy->parameters, parameter);
+    }
+    HL_PUSH(u, function->sized, copy);
+    return copy;
+}
+
+/* A prototype within a function may have default arguments of its own. */
+static hl_expr *call_definition(hl_unit *u, const hl_function *prototype, const hl_call *call)
+{
+    hl_call full = *call;
+    full.count = prototype->parameters.count;
+    full.args = EFC_NEW(&u->arena, hl_expr *, full.count);
+    for (size_t i = 0; i < full.count; i++)
+        full.args[i] = i < call->count ? call->args[i] : prototype->parameters.items[i].value;
+    return hl_call_chosen(u, sized_for(u, prototype->definition, &full), &full);
 }
 
 hl_expr *hl_call_function(hl_unit *u, hl_function *overloads, const hl_call *call, bool may_be_intrinsic)
@@ -79,7 +135,8 @@ hl_expr *hl_call_function(hl_unit *u, hl_function *overloads, const hl_call *cal
         hl_fail_arguments(u, call,
                           efc_arena_printf(&u->arena, "the overloads %s and %s fit equally well; add a cast",
                                            signature(u, best), signature(u, rival)));
-    return hl_call_chosen(u, best, call);
+    return best->definition ? call_definition(u, best, call)
+                            : hl_call_chosen(u, sized_for(u, best, call), call);
 }
 
 static bool are_same_object(const hl_expr *a, const hl_expr *b)
@@ -96,7 +153,6 @@ static bool are_same_object(const hl_expr *a, const hl_expr *b)
 
 static hl_instance *instance_for(hl_unit *u, hl_function *function, hl_expr **bound)
 {
-    enum { INSTANCE_LIMIT = 1024 };
     for (size_t i = 0; i < function->instances.count; i++) {
         size_t same = 0;
         while (same < function->parameters.count &&

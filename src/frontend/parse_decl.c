@@ -83,7 +83,29 @@ static void declare_function(hl_unit *u, hl_function *function)
         *link = function;
 }
 
-static void parse_function(hl_unit *u, const hl_decl *specifiers, hl_path path)
+/* A prototype within a function stands for a function of the namespace around it. */
+static void find_definition(hl_unit *u, hl_function *prototype)
+{
+    u->at = prototype->decl.token;
+    if (prototype->body)
+        hl_fail(u, "a function cannot be defined inside another; is a '}' missing?");
+    const hl_scope *scope = u->context.instance->function->scope;
+    while (scope->owner)
+        scope = scope->parent;
+    const hl_symbol *symbol = hl_find_own(u, scope, HL_VALUES, prototype->decl.name);
+    hl_function *found = symbol ? symbol->functions : NULL;
+    while (found && !have_same_parameters(found, prototype))
+        found = found->next_overload;
+    if (found && found->decl.type != prototype->decl.type)
+        hl_fail(u, "'%.*s' is declared elsewhere with the result '%s'", EFC_FMT(found->decl.name),
+                hl_type_name(u, found->decl.type));
+    for (size_t i = 0; found && i < found->parameters.count; i++)
+        if (!prototype->parameters.items[i].value)
+            prototype->parameters.items[i].value = found->parameters.items[i].value;
+    prototype->definition = found;
+}
+
+static void parse_function(hl_unit *u, const hl_decl *specifiers, hl_path path, bool is_local)
 {
     hl_scope *outer = u->scope;
     u->scope = path.scope ? path.scope : outer;
@@ -104,6 +126,8 @@ static void parse_function(hl_unit *u, const hl_decl *specifiers, hl_path path)
     } else {
         hl_expect(u, ";");
     }
+    if (is_local)
+        find_definition(u, function);
     declare_function(u, function);
     u->scope = outer;
 }
@@ -256,6 +280,16 @@ static void parse_static_member_value(hl_unit *u, const hl_decl *specifiers, hl_
         hl_append_expr(u, &u->start_up, hl_store(u, symbol->value, value));
 }
 
+static void skip_effect_object(hl_unit *u)
+{
+    while (!hl_accept(u, ";")) {
+        if (hl_is(u->token, "{") || hl_is(u->token, "<"))
+            hl_skip_brackets(u, hl_is(u->token, "{") ? "{" : "<", hl_is(u->token, "{") ? "}" : ">");
+        else
+            hl_next(u);
+    }
+}
+
 static void parse_declaration(hl_unit *u, hl_decl *specifiers, hl_stmts *code, hl_block *block)
 {
     hl_parse_specifiers(u, specifiers);
@@ -267,9 +301,15 @@ static void parse_declaration(hl_unit *u, hl_decl *specifiers, hl_stmts *code, h
     if (hl_is(path.last, "operator") && path.last[1].kind == HL_PUNCTUATOR && hl_next(u))
         hl_fail(u, "operators cannot be overloaded; write a function");
     if (path.last->kind == HL_WORD && hl_is(path.last + 1, "(") && !(specifiers->modifiers & HL_TYPEDEF)) {
-        if (code && hl_next(u))
-            hl_fail(u, "a function cannot be declared inside another; is a '}' or an '=' missing?");
-        parse_function(u, specifiers, path);
+        const hl_token *first = path.last + 2;
+        if (code && (path.scope || !(hl_is(first, ")") || hl_starts_type(u, first))) && hl_next(u))
+            hl_fail(u, "this is neither a variable nor a prototype; is a '}' or an '=' missing?");
+        parse_function(u, specifiers, path, code != NULL);
+        return;
+    }
+    /* Only printf could use a string. */
+    if (specifiers->type->kind == HL_UNSUPPORTED && strcmp(specifiers->type->name, "string") == 0) {
+        skip_effect_object(u);
         return;
     }
     if (path.scope && path.scope->owner)
@@ -321,16 +361,6 @@ static void parse_cbuffer(hl_unit *u, hl_decl *specifiers)
     specifiers->modifiers |= hl_is(u->at, "tbuffer") ? HL_TEXTURE_BUFFER : 0;
     specifiers->type = u->void_type;
     parse_braced(u, &(hl_block){.decl = hl_parse_declarator(u, specifiers, false)});
-}
-
-static void skip_effect_object(hl_unit *u)
-{
-    while (!hl_accept(u, ";")) {
-        if (hl_is(u->token, "{") || hl_is(u->token, "<"))
-            hl_skip_brackets(u, hl_is(u->token, "{") ? "{" : "<", hl_is(u->token, "{") ? "}" : ">");
-        else
-            hl_next(u);
-    }
 }
 
 static void parse_top_level(hl_unit *u, hl_block *block)

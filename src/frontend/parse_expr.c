@@ -71,6 +71,33 @@ static const hl_symbol *find_function(hl_unit *u, hl_path path)
     return NULL;
 }
 
+static bool accept_strings(hl_unit *u)
+{
+    const hl_token *start = u->token;
+    while (u->token->kind == HL_QUOTED)
+        hl_next(u);
+    return u->token != start;
+}
+
+/* Of printf, only the effects of its arguments are left. */
+static hl_expr *parse_print(hl_unit *u)
+{
+    if (!u->context.dropped)
+        hl_warn(u, "'%.*s' prints nothing; its arguments are still evaluated", EFC_FMT(u->at->text));
+    hl_exprs steps = {0};
+    HL_PUSH(u, steps, hl_number(u, HL_INT, 0));
+    hl_expect(u, "(");
+    if (!accept_strings(u))
+        hl_expect_name(u, "a format string");
+    while (hl_accept(u, ",")) {
+        hl_expr *arg = accept_strings(u) ? NULL : hl_parse_assignment(u);
+        if (arg)
+            HL_PUSH(u, steps, arg);
+    }
+    hl_expect(u, ")");
+    return hl_sequence(u, &steps, NULL);
+}
+
 static hl_expr *parse_name(hl_unit *u)
 {
     hl_path path = hl_path_at(u, u->token);
@@ -80,6 +107,8 @@ static hl_expr *parse_name(hl_unit *u)
     hl_next(u);
     bool is_call = hl_is(u->token, "(");
     const hl_symbol *symbol = is_call && !path.scope ? find_function(u, path) : hl_find(u, path, HL_VALUES);
+    if (is_call && !symbol && hl_is_listed(path.last->text, "printf errorf "))
+        return parse_print(u);
     bool is_intrinsic = is_call && (!path.scope || path.scope == u->global_scope) &&
                         hl_is_intrinsic(hl_string(u, path.last->text));
     if (!symbol && !is_intrinsic)

@@ -270,7 +270,7 @@ static const struct refusal {
     const char *names, *advice;
 } refusals[] = {
     {"noise ", "read noise from a texture, or compute it"},
-    {"printf errorf abort ", "remove it"},
+    {"abort ", "remove it"},
     {"msad4 ", "compute it with shifts and abs()"},
     {"CheckAccessFullyMapped ", "tiled resources are not supported"},
     {"GetRenderTargetSampleCount GetRenderTargetSamplePosition ", "pass the value in a uniform"},

@@ -317,6 +317,8 @@ struct hl_function {
     hl_scope *scope;
     const hl_token *visible_from, *body, *body_end;
     hl_function *next_overload;
+    hl_function *definition;      /* of a prototype within a function */
+    EFC_VEC(hl_function *) sized; /* its copies, with sizes for the array parameters that have none */
     EFC_VEC(hl_instance *) instances;
 };
 

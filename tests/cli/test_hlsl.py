@@ -29,6 +29,12 @@ REFUSALS = [
     ("Texture2D T; SamplerState S;", "T.@SampleLevel(S, A.xy);", "it takes (SamplerState, float2, float)"),
     ("", "float x = @1 float y;", "expected ';' after '1', found 'float'"),
     ("", "float x = 1; float @x = 2;", "redefinition of 'x'"),
+    ("", "float x = 1; x++ @= 2;", "it is not a variable"),
+    ("", "float @F() { return 1; }", "a function cannot be defined inside another"),
+    ("", "float2 @v(1, 2);", "neither a variable nor a prototype"),
+    ("float F() { return 1; }", "int @F(); F();", "is declared elsewhere with the result 'float'"),
+    ("", "float F(); @F();", "'F' is declared but never defined"),
+    ("float F(float a[]) { return a@[2]; }", "float v[2]; F(v);", "index 2 is out of bounds for 'float[2]'"),
     ("", "@break;", "'break' is not inside a loop or a switch"),
     ("", "switch (A.x) { case 1: @case 3 - 2: break; }", "already has this label"),
     ("", "switch (A.x) { case A.@y: break; }", "a case label must be a constant"),
@@ -108,6 +114,12 @@ def test_input_just_inside_the_limits_compiles(work):
     work.effect("e", pixel_shader("", f"float4 v = {nested}; return v" + " + A.wzyx" * 3900 + " - 3000 * A.wzyx;"))
     work.build("e.effect", "--target", "spirv")
     assert colour(work, "vulkan", "--set", "A=0,1,0,1") == (0, 255, 0, 255)
+
+
+def test_printf_is_dropped_with_a_warning(work):
+    work.effect("e", pixel_shader("", 'printf("%f", A.x);'))
+    warnings = work.run("build", "e.effect", "-o", "out.shadermap").stderr
+    assert "e.ps.hlsl:4:1: warning: 'printf' prints nothing" in warnings
 
 
 def test_each_function_reports_its_first_error(work):
