@@ -75,7 +75,7 @@ typedef struct words {
 
 static void require_words(hl_unit *u, const hl_type *type)
 {
-    if (type->kind > HL_STRUCT || type->scalar == HL_DOUBLE ||
+    if (type->kind > HL_STRUCT || hl_is_wide(type->scalar) ||
         (type->kind == HL_MATRIX && !hl_is_linear(type)))
         hl_fail(
             u,

@@ -1,4 +1,4 @@
-/* Constants, and arithmetic on them as a GPU does it. A double holds every value of every type. */
+/* Constants, and arithmetic on them as a GPU does it. A double holds every constant. */
 #include "frontend/expr.h"
 
 #include <errno.h>
@@ -17,6 +17,14 @@ hl_expr *hl_number(hl_unit *u, hl_scalar scalar, double value)
     double *kept = HL_NEW(u, double);
     *kept = value;
     return hl_constant(u, hl_scalar_type(u, scalar), kept);
+}
+
+hl_expr *hl_wide_number(hl_unit *u, uint64_t value)
+{
+    hl_expr *low = hl_number(u, HL_UINT64, (uint32_t)value);
+    return value <= UINT32_MAX
+               ? low
+               : hl_formula(u, "a << 32 | b", HL_ARGS(hl_number(u, HL_UINT64, (uint32_t)(value >> 32)), low));
 }
 
 hl_expr *hl_zero(hl_unit *u, hl_type *type)
@@ -181,13 +189,18 @@ static hl_expr *integer_literal(hl_unit *u, const char *text)
     errno = 0;
     unsigned long long value = strtoull(text, &suffix, 0);
     efc_str rest = efc_str_of(suffix);
+    if (hl_equal_any_case(rest, "ull")) {
+        if (errno)
+            hl_fail(u, "'%s' does not fit in 64 bits", text);
+        return hl_wide_number(u, value);
+    }
     bool is_unsigned = hl_is_listed(rest, "u U ul UL uL Ul lu LU ");
     if (rest.size && !is_unsigned && !hl_is_listed(rest, "l L "))
         hl_fail(u, "'%s' is not a 32-bit number", text);
     if (errno || value > UINT32_MAX) {
         if (rest.size || *text == '0')
-            hl_fail(u, "'%s' does not fit in 32 bits, and 64-bit integers are not supported", text);
-        hl_warn(u, "'%s' does not fit in 32 bits, so it is a float", text);
+            hl_fail(u, "'%s' does not fit in 32 bits; a uint64_t ends in 'ull'", text);
+        hl_warn(u, "'%s' does not fit in 32 bits, so it is a float; a uint64_t ends in 'ull'", text);
         return float_literal(u, text);
     }
     hl_expr *e = hl_number(u, is_unsigned || value > INT32_MAX ? HL_UINT : HL_INT, (double)value);

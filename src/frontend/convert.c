@@ -225,10 +225,28 @@ hl_expr *hl_assemble(hl_unit *u, hl_type *type, hl_expr **args, size_t count, co
     return flatten_into(u, type, args, count);
 }
 
+/* A negative integer wraps, and a float saturates. */
+static uint64_t widened(const hl_expr *constant)
+{
+    double value = hl_value(constant, 0);
+    if (!hl_is_float(constant->type->scalar))
+        return (uint64_t)(int64_t)value;
+    return value >= 0x1p64 ? UINT64_MAX : value > 0 ? (uint64_t)value : 0;
+}
+
+/* glslang converts a float only to 32 bits, so each half is made by itself. Every step is exact. */
+static hl_expr *widen_float(hl_unit *u, hl_expr *e)
+{
+    return hl_formula(u, "(uint64_t)(uint)(a * b) << 32 | (uint)(a - (uint)(a * b) * 4294967296.0)",
+                      HL_ARGS(e, hl_number(u, HL_FLOAT, 0x1p-32)));
+}
+
 static hl_expr *convert_vector(hl_unit *u, hl_expr *e, hl_type *to)
 {
     if (e->type->components > to->components)
         e = hl_slice(u, e, 0, to->components);
+    if (e->kind == HL_CONSTANT && to->scalar == HL_UINT64)
+        return hl_wide_number(u, widened(e));
     if (e->kind == HL_CONSTANT) {
         double *values = EFC_NEW(&u->arena, double, to->components);
         for (uint32_t i = 0; i < to->components; i++)
@@ -237,6 +255,10 @@ static hl_expr *convert_vector(hl_unit *u, hl_expr *e, hl_type *to)
     }
     if (e->type->components < to->components)
         e = hl_convert_scalar(u, e, to->scalar);
+    if (hl_is_float(e->type->scalar) && to->scalar == HL_UINT64)
+        return widen_float(u, hl_convert(u, e, hl_scalar_type(u, hl_machine_scalar(e->type->scalar))));
+    if (e->type->scalar == HL_BOOL && to->scalar == HL_UINT64)
+        e = hl_convert_scalar(u, e, HL_UINT);
     /* Direct3D turns a negative float into 0. The targets leave that undefined. */
     if (hl_is_float(e->type->scalar) && hl_machine_scalar(to->scalar) == HL_UINT)
         e = hl_formula(u, "max(a, 0)", &e, 1);

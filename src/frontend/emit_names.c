@@ -112,7 +112,7 @@ static void put_scalar(efc_buf *out, hl_scalar scalar, double value)
     else if (value == INT32_MIN)
         efc_buf_puts(out, "(-2147483647-1)");
     else
-        efc_buf_printf(out, scalar == HL_UINT ? "%lldu" : "%lld", (long long)value);
+        efc_buf_printf(out, hl_is_unsigned(scalar) ? "%lldu" : "%lld", (long long)value);
 }
 
 static bool is_splat(const hl_expr *constant)

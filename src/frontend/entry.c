@@ -78,9 +78,16 @@ static void collect_declared(hl_unit *u, side *s, hl_expr *place, const hl_decl 
 static void collect(hl_unit *u, side *s, hl_expr *place, bool row_major, leaf *next)
 {
     const hl_type *type = place->type;
-    if (type->kind > HL_STRUCT || type->scalar == HL_DOUBLE)
+    if (type->kind > HL_STRUCT || type->scalar == HL_UINT64)
         hl_fail(u, "a '%s' cannot be a stage's input or output", hl_type_name(u, type));
-    if (type->kind <= HL_VECTOR) {
+    if (type->scalar == HL_DOUBLE && !(s->where & (VS_OUT | PS_IN)))
+        hl_fail(u, "a '%s' can only pass from a vertex shader to a pixel shader; use float here",
+                hl_type_name(u, type));
+    if (type->kind == HL_VECTOR && type->scalar == HL_DOUBLE && type->components > 2) {
+        /* A register holds two doubles. */
+        collect(u, s, hl_slice(u, place, 0, 2), row_major, next);
+        collect(u, s, hl_slice(u, place, 2, type->components - 2), row_major, next);
+    } else if (type->kind <= HL_VECTOR) {
         if (s->leaves.count == VARYING_LIMIT)
             hl_fail(u, "a stage can have at most %d inputs and as many outputs", VARYING_LIMIT);
         next->place = place;
@@ -162,6 +169,8 @@ static void add_system_value(hl_unit *u, side *s, const leaf *l, const struct sy
     const char *semantic = row->emitted ? row->emitted : row->name;
     hl_type *type = hl_vector_type(u, row->scalar, row->components);
     uint32_t size = l->place->type->components;
+    if (l->place->type->scalar == HL_DOUBLE)
+        hl_fail(u, "%s is a '%s', and cannot hold doubles", row->name, hl_type_name(u, type));
     if (is_output(s) ? size != row->components : size > row->components && row->components > 1)
         hl_fail(u, "%s is a '%s', not a '%s'", row->name, hl_type_name(u, type),
                 hl_type_name(u, l->place->type));
@@ -283,7 +292,9 @@ static void add_varying(hl_unit *u, side *s, leaf *l)
                      .location = l->location,
                      .token = l->token->at};
     if (s->where & (VS_OUT | PS_IN))
-        v.interpolation = !hl_is_float(scalar) || l->interpolation & EFC_FLAT ? EFC_FLAT : l->interpolation;
+        v.interpolation = hl_machine_scalar(scalar) != HL_FLOAT || l->interpolation & EFC_FLAT
+                              ? EFC_FLAT
+                              : l->interpolation;
     const efc_varying *others = is_output(s) ? u->interface->outputs.items : u->interface->inputs.items;
     uint32_t count = (uint32_t)(is_output(s) ? u->interface->outputs.count : u->interface->inputs.count);
     for (uint32_t i = 0; i < count; i++) {

@@ -74,6 +74,12 @@ hl_expr *hl_copy(hl_unit *u, hl_exprs *setup, hl_expr *e)
     return temporary;
 }
 
+hl_expr *hl_unfolded(hl_unit *u, hl_expr *e)
+{
+    hl_expr *temporary = hl_temporary(u, e->type);
+    return hl_node(u, HL_SEQUENCE, e->type, HL_ARGS(hl_store(u, temporary, e), temporary));
+}
+
 static bool is_cheap(const hl_expr *e)
 {
     if (e->in_buffer && hl_is_numeric(e->type))

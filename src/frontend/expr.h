@@ -20,6 +20,8 @@ hl_expr *hl_temporary(hl_unit *u, hl_type *type);
  * its `setup`. hl_copy always does so, and hl_hold unless the value is cheap to read again. */
 hl_expr *hl_copy(hl_unit *u, hl_exprs *setup, hl_expr *e);
 hl_expr *hl_hold(hl_unit *u, hl_exprs *setup, hl_expr *e);
+/* Copies even a constant, which keeps it from being folded, here or by glslang. */
+hl_expr *hl_unfolded(hl_unit *u, hl_expr *e);
 /* Holds each, so that the effects of one cannot change another. */
 void hl_hold_all(hl_unit *u, hl_exprs *setup, hl_expr **args, size_t count);
 /* The setup and then `value`, which may be NULL for none. */
@@ -37,6 +39,8 @@ hl_expr *hl_by_parts(hl_unit *u, hl_type *type, hl_expr **args, size_t count, hl
 /* `values` is kept. */
 hl_expr *hl_constant(hl_unit *u, hl_type *type, const double *values);
 hl_expr *hl_number(hl_unit *u, hl_scalar scalar, double value);
+/* A uint64_t. One of more than 32 bits is computed, so it is no constant. */
+hl_expr *hl_wide_number(hl_unit *u, uint64_t value);
 hl_expr *hl_zero(hl_unit *u, hl_type *type);
 /* The constant that a number or a character in the source stands for. */
 hl_expr *hl_literal(hl_unit *u, const hl_token *token);

@@ -361,6 +361,16 @@ static hl_expr *build(hl_unit *u, hl_expr **args, size_t count, const void *cont
     return hl_sequence(u, &setup, hl_native(u, HL_NATIVE, name, result, args, count));
 }
 
+/* Whether Direct3D would work on a whole uint64_t, for which glslang has no functions. */
+static bool needs_64_bits(const intrinsic *row, const hl_call *call, const hl_type *shared)
+{
+    bool on_bits = row->domain == INTEGERS || row->domain == UINTS;
+    for (size_t i = 0; on_bits && i < call->count; i++)
+        if (call->args[i]->type->scalar == HL_UINT64)
+            return true;
+    return shared->scalar == HL_UINT64;
+}
+
 hl_expr *hl_call_intrinsic(hl_unit *u, const hl_call *call)
 {
     const intrinsic *row = intrinsic_named(call->name);
@@ -373,6 +383,8 @@ hl_expr *hl_call_intrinsic(hl_unit *u, const hl_call *call)
         hl_fail_arguments(u, call,
                           wanted == call->count ? NULL : efc_arena_printf(&u->arena, "it takes %zu", wanted));
     }
+    if (needs_64_bits(row, call, shared))
+        hl_fail_arguments(u, call, "it does not take a uint64_t; use operators, or pass each half as a uint");
     if (row->flags & (PIXEL | COMPUTE | NOT_VERTEX))
         hl_require_stage(u, (row->flags & COMPUTE ? 0 : HL_PS) | (row->flags & PIXEL ? 0 : HL_CS), row->name,
                          NULL);

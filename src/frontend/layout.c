@@ -13,7 +13,7 @@ static uint32_t round_up(uint32_t value, uint32_t alignment)
 
 static uint32_t scalar_size(const hl_type *type)
 {
-    return type->scalar == HL_DOUBLE ? 8 : 4;
+    return hl_is_wide(type->scalar) ? 8 : 4;
 }
 
 static extent vector_extent(const hl_type *type, uint32_t count)
@@ -215,8 +215,8 @@ static void write_default(reflector *r, const smap_uniform *m, const hl_type *ty
               : row_major        ? row * m->matrix_stride + column * size
                                  : column * m->matrix_stride + row * size;
         double wide = hl_value(value, i);
-        uint32_t bits = size == 4 ? hl_value_bits(wide, type->scalar) : 0;
-        memcpy(r->defaults + at, size == 4 ? (const void *)&bits : &wide, size);
+        uint32_t words[2] = {type->scalar == HL_DOUBLE ? 0 : hl_value_bits(wide, type->scalar), 0};
+        memcpy(r->defaults + at, type->scalar == HL_DOUBLE ? (const void *)&wide : words, size);
         r->default_size = at + size > r->default_size ? at + size : r->default_size;
     }
 }

@@ -79,6 +79,8 @@ static hl_expr *apply(hl_unit *u, hl_operator op, hl_expr **args, size_t count)
         args[i] = hl_convert(u, args[i], stays_scalar ? hl_scalar_type(u, type->scalar) : type);
         scales |= stays_scalar;
     }
+    if (type->scalar == HL_UINT64 && hl_all_constant(args, count))
+        args[0] = hl_unfolded(u, args[0]);
     if (hl_all_constant(args, count)) {
         hl_expr *e = fold(u, op, type->scalar, result, args, count);
         e->literal = literal && !is_comparison(op);
@@ -88,14 +90,16 @@ static hl_expr *apply(hl_unit *u, hl_operator op, hl_expr **args, size_t count)
     if (type->kind == HL_MATRIX && !(is_native && hl_is_native_matrix(type)))
         return hl_by_parts(u, result, args, count, apply_to_row, &op);
     /* The remainder has the sign of `a`. SPIR-V's and GLSL's do not promise that. */
-    if (op == HL_REMAINDER && hl_machine_scalar(type->scalar) != HL_UINT) {
+    if (op == HL_REMAINDER && !hl_is_unsigned(type->scalar)) {
         bool is_double = type->scalar == HL_DOUBLE;
         if (is_double)
             hl_fail(u, "'%%' cannot be applied to doubles; convert them to float");
         return hl_formula(u, is_float ? "a - b * trunc(a / b)" : "a - b * (a / b)", args, 2);
     }
+    double longest_shift = type->scalar == HL_UINT64 ? 63 : 31;
     if (count == 2 && is_shift(op))
-        args[1] = hl_convert(u, hl_binary(u, HL_BIT_AND, args[1], hl_number(u, type->scalar, 31)), type);
+        args[1] =
+            hl_convert(u, hl_binary(u, HL_BIT_AND, args[1], hl_number(u, type->scalar, longest_shift)), type);
     hl_expr *e = hl_node(u, count == 1 ? HL_UNARY : HL_BINARY, result, args, count);
     e->op = op;
     return e;

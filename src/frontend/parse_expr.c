@@ -123,7 +123,7 @@ static hl_expr *parse_sizeof(hl_unit *u)
     hl_expect(u, ")");
     if (type->kind > HL_STRUCT || type->has_objects)
         hl_fail(u, "a '%s' has no size", hl_type_name(u, type));
-    return hl_number(u, HL_UINT, type->components * (hl_innermost(type)->scalar == HL_DOUBLE ? 8 : 4));
+    return hl_number(u, HL_UINT, type->components * (hl_is_wide(hl_innermost(type)->scalar) ? 8 : 4));
 }
 
 static hl_expr *parse_primary(hl_unit *u)

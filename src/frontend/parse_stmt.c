@@ -181,7 +181,10 @@ static void parse_switch(hl_unit *u, hl_stmt *stmt)
 {
     u->scope = hl_new_scope(u, u->scope);
     hl_expect(u, "(");
-    stmt->value = hl_convert(u, parse_controlling_value(u), hl_scalar_type(u, HL_INT));
+    hl_expr *value = parse_controlling_value(u);
+    if (value->type->scalar == HL_UINT64)
+        hl_fail(u, "a switch cannot choose by a uint64_t; convert it to uint");
+    stmt->value = hl_convert(u, value, hl_scalar_type(u, HL_INT));
     hl_expect(u, ")");
     hl_expect(u, "{");
     u->context.switches++;

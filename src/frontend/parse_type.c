@@ -43,7 +43,7 @@ static const char type_words[] =
 static const char unsupported_types[] =
     "string PointStream LineStream TriangleStream InputPatch OutputPatch RaytracingAccelerationStructure "
     "RayQuery "
-    "RasterizerOrderedTexture2D RasterizerOrderedBuffer RasterizerOrderedStructuredBuffer int64_t uint64_t "
+    "RasterizerOrderedTexture2D RasterizerOrderedBuffer RasterizerOrderedStructuredBuffer int64_t "
     "int16_t uint16_t float16_t float16_t2 float16_t3 float16_t4 ";
 
 /* Most are ordinary names too, so one is a modifier only before another word. */
@@ -143,7 +143,7 @@ static bool is_uniformly(const hl_type *type, hl_scalar *scalar)
     if (!hl_is_numeric(type))
         return type->kind == HL_STRUCT && type->components;
     *scalar = *scalar == HL_SCALAR_COUNT ? hl_machine_scalar(type->scalar) : *scalar;
-    return *scalar == hl_machine_scalar(type->scalar) && *scalar != HL_DOUBLE;
+    return *scalar == hl_machine_scalar(type->scalar) && !hl_is_wide(*scalar);
 }
 
 static const char *implied_format(const hl_decl *element)
@@ -197,7 +197,7 @@ static hl_type *parse_unsigned(hl_unit *u)
     if (!type)
         return hl_scalar_type(u, HL_UINT);
     hl_next(u);
-    if (type->scalar == HL_BOOL || hl_is_float(type->scalar))
+    if (type->scalar == HL_BOOL || type->scalar > HL_UINT)
         hl_fail(u, "'%s' cannot be unsigned", hl_type_name(u, type));
     return hl_with_scalar(u, type, HL_UINT);
 }

@@ -171,7 +171,7 @@ hl_expr *hl_add_uniform(hl_unit *u, hl_block *block, const char *name, const hl_
 hl_expr *hl_add_specialisation_constant(hl_unit *u, const char *name, const hl_decl *decl)
 {
     hl_scalar scalar = decl->type->scalar;
-    if (decl->type->kind != HL_SCALAR || scalar == HL_DOUBLE || !decl->value)
+    if (decl->type->kind != HL_SCALAR || hl_is_wide(scalar) || !decl->value)
         hl_fail(u, "a specialization constant must be one bool, int, uint or float, with a default value");
     smap_constant constant = {efc_arena_strdup(u->result_arena, name), decl->settings[HL_CONSTANT_ID],
                               hl_reflected_scalar(scalar), hl_value_bits(hl_value(decl->value, 0), scalar)};

@@ -145,12 +145,22 @@ static hl_expr *drop_index(hl_unit *u, hl_expr *e)
                                                 : same;
 }
 
+/* glslang has no literal or constructor for uint64_t, but converts to it in an assignment. */
+static hl_expr *widen(hl_unit *u, hl_expr *e)
+{
+    hl_expr *wide = hl_temporary(u, e->type);
+    hl_expr *value = e->kind == HL_CONSTANT ? hl_number(u, HL_UINT, hl_value(e, 0)) : e->args[0];
+    return hl_node(u, HL_SEQUENCE, e->type, HL_ARGS(hl_store(u, wide, value), wide));
+}
+
 hl_expr *hl_rewrite(hl_unit *u, hl_expr *e)
 {
     if (is_scattered(e))
         return read_by_parts(u, e);
     if (e->in_buffer)
         return read_stored(u, e);
+    if ((e->kind == HL_CONSTANT || e->kind == HL_CONVERT) && e->type->scalar == HL_UINT64)
+        return widen(u, e);
     switch (e->kind) {
     case HL_ASSIGN:
         return rewrite_assignment(u, e);

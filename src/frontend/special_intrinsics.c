@@ -83,8 +83,8 @@ static hl_expr *call_reinterpret(hl_unit *u, const hl_call *call)
 {
     require_numbers(u, call, 1);
     hl_scalar from = call->args[0]->type->scalar;
-    if (from == HL_DOUBLE)
-        hl_fail_arguments(u, call, "convert the double to a float first");
+    if (hl_is_wide(from))
+        hl_fail_arguments(u, call, "convert the value to a 32-bit type first");
     hl_expr *e = hl_convert_scalar(u, call->args[0], from == HL_BOOL ? HL_INT : hl_machine_scalar(from));
     return reinterpret(u, &e, 1, call->name);
 }

@@ -85,6 +85,7 @@ typedef enum hl_scalar {
     HL_MIN16UINT,
     HL_INT,
     HL_UINT,
+    HL_UINT64, /* only as a scalar, and a constant only if it fits in 32 bits */
     HL_FIXED,
     HL_MIN16FLOAT,
     HL_HALF,

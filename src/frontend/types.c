@@ -5,11 +5,12 @@ static const struct scalar {
     hl_scalar machine;
     smap_scalar reflected;
 } scalars[HL_SCALAR_COUNT] = {
-    {"bool", HL_BOOL, SMAP_SCALAR_BOOL},         {"min16int", HL_INT, SMAP_SCALAR_INT},
-    {"min16uint", HL_UINT, SMAP_SCALAR_UINT},    {"int", HL_INT, SMAP_SCALAR_INT},
-    {"uint", HL_UINT, SMAP_SCALAR_UINT},         {"fixed", HL_FLOAT, SMAP_SCALAR_FLOAT},
-    {"min16float", HL_FLOAT, SMAP_SCALAR_FLOAT}, {"half", HL_FLOAT, SMAP_SCALAR_FLOAT},
-    {"float", HL_FLOAT, SMAP_SCALAR_FLOAT},      {"double", HL_DOUBLE, SMAP_SCALAR_DOUBLE},
+    {"bool", HL_BOOL, SMAP_SCALAR_BOOL},       {"min16int", HL_INT, SMAP_SCALAR_INT},
+    {"min16uint", HL_UINT, SMAP_SCALAR_UINT},  {"int", HL_INT, SMAP_SCALAR_INT},
+    {"uint", HL_UINT, SMAP_SCALAR_UINT},       {"uint64_t", HL_UINT64, SMAP_SCALAR_UINT64},
+    {"fixed", HL_FLOAT, SMAP_SCALAR_FLOAT},    {"min16float", HL_FLOAT, SMAP_SCALAR_FLOAT},
+    {"half", HL_FLOAT, SMAP_SCALAR_FLOAT},     {"float", HL_FLOAT, SMAP_SCALAR_FLOAT},
+    {"double", HL_DOUBLE, SMAP_SCALAR_DOUBLE},
 };
 
 static const struct alias {
@@ -74,6 +75,8 @@ hl_type *hl_numeric_type(hl_unit *u, hl_scalar scalar, hl_kind kind, uint32_t ro
 {
     hl_type **known = &u->numeric_types[scalar][kind][rows - 1][columns - 1];
     if (!*known) {
+        if (scalar == HL_UINT64 && kind != HL_SCALAR)
+            hl_fail(u, "vectors and matrices of uint64_t are not supported; use an array of them");
         hl_type *type = *known = hl_new_type(u, kind, NULL);
         type->scalar = scalar;
         type->rows = rows;

@@ -25,7 +25,7 @@ const hl_object *hl_plain_texture(smap_dimension dimension);
 /* For messages. */
 const char *hl_type_name(hl_unit *u, const hl_type *type);
 const char *hl_scalar_name(hl_scalar scalar);
-/* The one of bool, int, uint, float and double that holds its values. */
+/* The one of bool, int, uint, uint64_t, float and double that holds its values. */
 hl_scalar hl_machine_scalar(hl_scalar scalar);
 smap_scalar hl_reflected_scalar(hl_scalar scalar);
 
@@ -53,6 +53,16 @@ static inline bool hl_is_object(const hl_type *type)
 static inline bool hl_is_float(hl_scalar scalar)
 {
     return scalar >= HL_FIXED;
+}
+
+static inline bool hl_is_wide(hl_scalar scalar)
+{
+    return scalar == HL_UINT64 || scalar == HL_DOUBLE;
+}
+
+static inline bool hl_is_unsigned(hl_scalar scalar)
+{
+    return hl_machine_scalar(scalar) == HL_UINT || scalar == HL_UINT64;
 }
 
 static inline bool hl_is_half(hl_scalar scalar)

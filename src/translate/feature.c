@@ -15,6 +15,7 @@ static const struct {
     [EFC_FEATURE_BLOCK_ARRAY] = {ANY_TEXT, "arrays of buffers", "declare the buffers one by one"},
     [EFC_FEATURE_DOUBLE] = {ALL_BUT_430 | EFC_METAL, "double", "use float"},
     [EFC_FEATURE_INT64] = {EFC_ANY_GL, "64-bit integers", "use uint2"},
+    [EFC_FEATURE_STORED_INT64] = {EFC_METAL, "64-bit integers in a block or a buffer", "store a uint2"},
     [EFC_FEATURE_SMALL_NUMBER] = {EFC_ANY_GL, "8-bit and 16-bit types", "use float, int or uint"},
     [EFC_FEATURE_WAVE] = {EFC_ANY_GL, "wave and quad operations", "use groupshared memory"},
     [EFC_FEATURE_FLOAT_BITS] = {EFC_ESSL100, "the bits of a float (asuint, asint, asfloat, frexp)",

@@ -101,6 +101,15 @@ static void scan_image_type(scan *s, const efc_inst *image)
             EFC_FEATURE_STORAGE_FORMAT);
 }
 
+static bool holds_int64(const efc_ir *ir, uint32_t type)
+{
+    const efc_inst *element = efc_ir_element_of(ir, type);
+    for (uint32_t i = 0; element->op == SpvOpTypeStruct && i < element->count; i++)
+        if (holds_int64(ir, element->args[i]))
+            return true;
+    return element->op == SpvOpTypeInt && element->args[0] == 64;
+}
+
 static void scan_variable(scan *s, const efc_inst *variable)
 {
     uint32_t resource = focus_on(s, variable->id);
@@ -119,6 +128,7 @@ static void scan_variable(scan *s, const efc_inst *variable)
     need_if(s, is_array && element->op == SpvOpTypeStruct, EFC_FEATURE_BLOCK_ARRAY);
     need_if(s, s->job->interface->resources.items[resource].shape.kind == SMAP_RESOURCE_STORAGE_BUFFER,
             EFC_FEATURE_STORAGE_BUFFER);
+    need_if(s, holds_int64(s->ir, element->id), EFC_FEATURE_STORED_INT64);
     if (element->op == SpvOpTypeImage)
         scan_image_type(s, element);
 }

@@ -50,6 +50,9 @@ cbuffer Block { float A; float3 B; float2 C; float D[3]; float3x3 E; row_major f
 cbuffer Packed { float4 P : packoffset(c2); float Q : packoffset(c0.x); float3 R : packoffset(c0.y); };"""
 
 CASES = {
+    "uint64": pixel("", "return ((uint64_t)uv.y << (uint)uv.x) % 0x100000001ull;", GL, "64-bit integers"),
+    "uint64_in_buffer": pixel("uint64_t N;", "return N >> 40;", GL | {"msl"}, "64-bit integers"),
+    "varying_double": varying("double v : V", "double v : V", BUT_430 | {"msl"}, "double"),
     "stray_buffer_index": compute("RWStructuredBuffer<float> B; RWByteAddressBuffer R;"
                                   "float At(int i) { return B[i]; }",
                                   "if (id.x > 9) { B[-1] = At(-2) + At(sin(4.0) * 3); B[0xFFFFFFF0u] = R.Load(-4); }"

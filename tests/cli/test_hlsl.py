@@ -42,7 +42,10 @@ REFUSALS = [
     ("", "@noise(A);", "'noise' is not supported; read noise from a texture"),
     ("", "@GroupMemoryBarrier();", "cannot be used in a pixel shader"),
     ("", "int n; @InterlockedAdd(n, 1);", "groupshared, or in a RW buffer or texture"),
-    ("", "uint n = @0x100000000;", "64-bit integers are not supported"),
+    ("", "uint n = @0x100000000;", "does not fit in 32 bits; a uint64_t ends in 'ull'"),
+    ("", "uint64_t n = A.x; @countbits(n);", "it does not take a uint64_t"),
+    ("", "uint64_t n = A.x; switch (@n) {}", "a switch cannot choose by a uint64_t"),
+    ("", "uint64_t n = A.x; n @+ uint2(1, 2);", "vectors and matrices of uint64_t are not supported"),
     ("int N = 2;", "float v[@N];", "a global is a uniform unless it is declared 'static const'"),
     ("float4 B = @A;", "return B;", "must be a constant; declare it 'static'"),
     ("struct S { float size; };", "S s; s.@sise = 1;", "'S' has no member 'sise'; did you mean 'size'?"),
@@ -120,6 +123,44 @@ def test_printf_is_dropped_with_a_warning(work):
     work.effect("e", pixel_shader("", 'printf("%f", A.x);'))
     warnings = work.run("build", "e.effect", "-o", "out.shadermap").stderr
     assert "e.ps.hlsl:4:1: warning: 'printf' prints nothing" in warnings
+
+
+def test_uint64_has_all_its_bits(work):
+    checks = ["one << 40 == 0x10000000000ull", "(uint)(big >> 32) == 0x12345678 && (uint)big == 0x9ABCDEF1",
+              "(one << 32) - 1 == 0xFFFFFFFFu", "one << 97 == 2ull << 32", "(uint64_t)-small == ~0ull",
+              "(uint64_t)-2 == -one - 1", "(uint64_t)(0u - small) == 0xFFFFFFFFu", "big % 16 == 1",
+              "big / (one << 60) == 1", "(one << 63) > 5", "(bool)(one << 32)", "0xFFFFFFFFull * 2 == 0x1FFFFFFFEull",
+              "(float)(one << 40) == 1099511627776.0", "(uint64_t)(A.x * 8589934592.0) == Top >> 30",
+              "(uint64_t)-A.x == 0", "(small > 0 ? big : 0) == big", "(uint64_t)(small > 0) == 1",
+              "table[small] == big + 1", "(int)~one == -2", "sizeof(uint64_t) == 8",
+              "(uint64_t)(min16int)-small == ~0ull", "((float2)one).y == 1", "(uint64_t)uint2(small, 2) == 1",
+              "Steps[small] << 32 == 7ull << 32", "(uint64_t)(small * 4294967297.0L) == (one << 32) + 1",
+              "(double)(big >> 24) == 78187493530.0L", "Next(5) == 6 && Next(big) - big == 1", "zeros[small] == 0"]
+    statements = ("int small = A.x; uint64_t one = small, big = 0x123456789ABCDEF0ull + one, table[2] = {1, big};"
+                  "table[one]++; uint64_t zeros[2];")
+    statements += "".join(f"if (!({check})) return float4({i} / 255.0, 0, 0, 1);" for i, check in enumerate(checks))
+    work.effect("e", pixel_shader("static const uint64_t Top = 1ull << 63, Steps[] = {3, 7};"
+                                  "uint64_t Next(uint64_t n) { return ++n; }", statements))
+    work.build("e.effect", "--target", "spirv")
+    assert colour(work, "vulkan", "--set", "A=1,1,0,1") == (255, 255, 0, 255)
+
+
+def test_uint64_takes_eight_bytes(work):
+    work.effect("e", pixel_shader("cbuffer C { float a; uint64_t b; float c; };", "return b;"))
+    work.build("e.effect", "--target", "spirv")
+    assert {name: member["offset"] for name, member in members(work, "C").items()} == {"a": 0, "b": 8, "c": 16}
+
+
+def test_doubles_pass_between_stages_exactly(work):
+    work.write("vs.hlsl", """void Main(uint id : SV_VertexID, out float4 p : SV_Position, out double3 d : D,
+                                       out float after : E) {
+        p = float4(id == 2 ? 3.0 : -1.0, id == 1 ? 3.0 : -1.0, 0.5, 1.0);
+        d = 1 + double3(1, 2, 3) / 1099511627776.0L; after = 1; }""")
+    work.write("ps.hlsl", """float4 Main(float after : E, double3 d : D) : SV_Target {
+        return float4((d - 1) * 1099511627776.0L / 5, after); }""")
+    work.write("e.effect", {"passes": [{"vs": "vs.hlsl", "ps": "ps.hlsl", "renderStates": {"cullOn": False}}]})
+    work.build("e.effect", "--target", "spirv")
+    assert colour(work, "vulkan") == (51, 102, 153, 255)
 
 
 def test_each_function_reports_its_first_error(work):
