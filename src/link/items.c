@@ -246,10 +246,12 @@ static void meet(efc_link *link, const efc_linked_program *a, const efc_linked_p
 static void find_nearness(efc_link *link)
 {
     link->nearness = EFC_NEW(link->arena, uint8_t, link->items.count * link->items.count);
-    for (const efc_pair *pair = link->input.pairs; pair < link->input.pairs + link->input.pair_count; pair++)
+    for (uint32_t i = 0; i < link->input.pair_count; i++) {
+        const efc_pair *pair = &link->input.pairs[i];
         if (pair->programs[1] != EFC_ABSENT)
             meet(link, &link->programs[pair->programs[0]], &link->programs[pair->programs[1]],
                  EFC_SAME_VARIANT);
+    }
     for (uint32_t p = 0; p < link->input.program_count; p++)
         meet(link, &link->programs[p], &link->programs[p], EFC_SAME_PROGRAM);
 }
