@@ -80,54 +80,80 @@ static efc_hash hash_definition(efc_builder *builder, efc_effect_work *work)
     return finish_hash(&out);
 }
 
+/* ---- The trail. Each file's identity follows the search that first finds it. ---- */
+
+typedef struct file_cursor {
+    const efc_trail *trail;
+    uint32_t next;
+    efc_table first_links;
+} file_cursor;
+
 /* Besides its text, __FILE__ sees a file's name and #pragma once sees which files are links to one. */
-static efc_hash file_identity(const efc_source *source, efc_table *first_links, uint32_t index)
+static efc_hash next_identity(file_cursor *files)
 {
+    const efc_source *source = files->trail->files.items[files->next];
     efc_hash name = efc_hash_string(efc_path_name(source->path));
-    uint32_t first_link = efc_table_add(first_links, (efc_hash){source->file_number, 0}, index);
+    uint32_t first_link =
+        efc_table_add(&files->first_links, (efc_hash){source->file_number, 0}, files->next++);
     return (efc_hash){source->content.low ^ name.low, source->content.high + first_link};
 }
 
-/* ---- The trail ---- */
-
-static void write_trail(efc_buf *out, efc_trail *trail)
+static void write_trail(efc_buf *out, efc_trail *trail, size_t root_count)
 {
+    file_cursor files = {.trail = trail};
+    while (files.next < root_count)
+        efc_write_hash(out, next_identity(&files));
     efc_write_u32(out, (uint32_t)trail->includes.count);
     for (size_t i = 0; i < trail->includes.count; i++) {
         const efc_include *include = trail->includes.items[i];
+        uint32_t found = include->found ? efc_trail_add_file(trail, include->found) : EFC_ABSENT;
         efc_write_u32(out, efc_trail_add_file(trail, include->from));
         efc_write_string(out, include->name);
         efc_write_u32(out, include->angled);
         efc_write_u32(out, include->match);
-        efc_write_u32(out, include->found ? efc_trail_add_file(trail, include->found) : EFC_ABSENT);
+        efc_write_u32(out, found);
+        if (found == files.next)
+            efc_write_hash(out, next_identity(&files));
     }
-    efc_table first_links = {0};
-    for (uint32_t i = 0; i < trail->files.count; i++)
-        efc_write_hash(out, file_identity(trail->files.items[i], &first_links, i));
-    efc_table_free(&first_links);
+    efc_table_free(&files.first_links);
 }
 
-/* Returns NULL, or what has changed. */
-static const char *retrace(efc_reader *in, efc_sources *sources, efc_effect_work *work, efc_trail *trail)
+/* These three return NULL, or what has changed. */
+static const char *check_new_files(efc_reader *in, efc_arena *arena, file_cursor *files)
 {
-    for (uint32_t left = efc_read_count(in, 5 * sizeof(uint32_t)); left; left--) {
-        uint32_t from = efc_read_below(in, trail->files.count);
-        const char *name = efc_read_string(in);
-        bool angled = efc_read_u32(in);
-        uint32_t match = efc_read_u32(in), found = efc_read_u32(in);
-        if (in->overrun || !name || from >= trail->files.count)
-            return "its record in the cache is damaged";
-        const efc_include *include = efc_sources_include(sources, trail->files.items[from], name, angled);
-        if (include->match != match ||
-            found != (include->found ? efc_trail_add_file(trail, include->found) : EFC_ABSENT))
-            return efc_arena_printf(&work->arena, "the include '%s' now leads elsewhere", name);
+    while (files->next < files->trail->files.count) {
+        const char *path = files->trail->files.items[files->next]->path;
+        if (!efc_hash_equal(efc_read_hash(in), next_identity(files)))
+            return efc_arena_printf(arena, "'%s' has changed", path);
     }
-    const char *change = NULL;
-    efc_table first_links = {0};
-    for (uint32_t i = 0; i < trail->files.count && !change; i++)
-        if (!efc_hash_equal(efc_read_hash(in), file_identity(trail->files.items[i], &first_links, i)))
-            change = efc_arena_printf(&work->arena, "'%s' has changed", trail->files.items[i]->path);
-    efc_table_free(&first_links);
+    return NULL;
+}
+
+static const char *repeat_search(efc_reader *in, efc_sources *sources, efc_arena *arena, efc_trail *trail)
+{
+    uint32_t from = efc_read_u32(in);
+    const char *name = efc_read_string(in);
+    bool angled = efc_read_u32(in);
+    uint32_t match = efc_read_u32(in), found = efc_read_u32(in);
+    if (in->overrun || !name || from >= trail->files.count)
+        return "its record in the cache is damaged";
+    const efc_include *include = efc_sources_include(sources, trail->files.items[from], name, angled);
+    if (include->match != match ||
+        found != (include->found ? efc_trail_add_file(trail, include->found) : EFC_ABSENT))
+        return efc_arena_printf(arena, "the include '%s' now leads elsewhere", name);
+    return NULL;
+}
+
+/* It stops at the first change, so that an include which is gone does not stay a dependency. */
+static const char *retrace(efc_reader *in, efc_sources *sources, efc_arena *arena, efc_trail *trail)
+{
+    file_cursor files = {.trail = trail};
+    const char *change = check_new_files(in, arena, &files);
+    for (uint32_t left = efc_read_count(in, 5 * sizeof(uint32_t)); left && !change; left--) {
+        change = repeat_search(in, sources, arena, trail);
+        change = change ? change : check_new_files(in, arena, &files);
+    }
+    efc_table_free(&files.first_links);
     return change;
 }
 
@@ -262,7 +288,7 @@ static const char *read_manifest(efc_reader *in, efc_builder *builder, efc_effec
     efc_trail trail = {0};
     for (size_t i = 0; i < work->trail.files.count; i++)
         efc_trail_add_file(&trail, work->trail.files.items[i]);
-    const char *change = retrace(in, builder->sources, work, &trail);
+    const char *change = retrace(in, builder->sources, &work->arena, &trail);
     for (uint32_t p = 0; !change && p < work->effect->description.pass_count; p++)
         read_results(in, builder, work, p);
     for (uint32_t left = change ? 0 : efc_read_count(in, sizeof(uint64_t)); left; left--)
@@ -277,6 +303,7 @@ static const char *read_manifest(efc_reader *in, efc_builder *builder, efc_effec
 bool efc_manifest_reuse(efc_builder *builder, efc_effect_work *work)
 {
     work->definition = hash_definition(builder, work);
+    work->root_count = work->trail.files.count;
     work->manifest_key = manifest_key(builder, work->effect);
     efc_buf bytes = {0};
     if (!has_manifests(builder))
@@ -298,7 +325,7 @@ void efc_manifest_store(efc_builder *builder, efc_effect_work *work)
         return;
     efc_buf out = {0};
     efc_write_hash(&out, work->definition);
-    write_trail(&out, &work->trail);
+    write_trail(&out, &work->trail, work->root_count);
     for (uint32_t p = 0; p < work->effect->description.pass_count; p++)
         write_results(&out, &work->passes[p]);
     efc_write_u32(&out, (uint32_t)work->diags.list.count);

@@ -105,7 +105,8 @@ typedef struct efc_effect_work {
     uint32_t number;
     const efc_effect *effect;
     efc_arena arena;
-    efc_trail trail; /* it starts with the files that the effect names */
+    efc_trail trail;
+    size_t root_count; /* the trail starts with the files that the effect names */
     efc_hash manifest_key, definition;
     const char *reason; /* why it is not reused */
     efc_pass_work *passes;

@@ -103,7 +103,10 @@ def test_a_project_in_an_odd_folder(work, name):
 def test_an_output_in_the_scanned_folder_does_not_build_for_ever(driver):
     name, text = RULES[driver.tool]
     driver.work.write(name, text.replace("build fx", "build ."))
-    assert driver.ran() and not driver.ran()
+    assert driver.ran()
+    if driver.tool == "ninja":
+        driver.ran()  # Ninja deleted the depfile, which may have left the folder newer than the archive
+    assert not driver.ran()
 
 
 def test_a_hit_writes_the_depfile_and_touches_the_stamp(work):
