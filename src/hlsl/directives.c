@@ -212,7 +212,8 @@ static void run_pragma(efc_preprocessor *pp, efc_piece *piece, const efc_token *
     efc_token_span tokens = efc_pp_expand_list(pp, operands_of(pp, piece));
     uint32_t order = tokens.end - tokens.at >= 4 ? tokens.at[2].atom : EFC_ATOM_NONE;
     if (order != EFC_ATOM_ROW_MAJOR && order != EFC_ATOM_COLUMN_MAJOR) {
-        efc_pp_report(pp, EFC_ERROR, at, "#pragma pack_matrix takes (row_major) or (column_major)");
+        efc_pp_report(pp, EFC_WARNING, at,
+                      "this pragma has no effect: it takes (row_major) or (column_major)");
         return;
     }
     efc_token *token = efc_arena_copy(&pp->run_arena, at, sizeof *at);

@@ -158,7 +158,8 @@ def test_elifdef(work):
 
 
 @pytest.mark.parametrize("source, advice", [
-    ("#pragma multi_compile_local _ FOG\n", "multiCompile"), ("#if true\n#endif\n", "write 1")])
+    ("#pragma multi_compile_local _ FOG\n", "multiCompile"), ("#if true\n#endif\n", "write 1"),
+    ("#pragma pack_matrix(rows)\n", "row_major")])
 def test_what_would_silently_do_nothing_warns(work, source, advice):
     warning = preprocess(work, source).stderr
     assert warning.startswith("e.ps.hlsl:1:") and advice in warning
