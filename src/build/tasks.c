@@ -197,7 +197,8 @@ static void dispatch(efc_tasks *tasks)
 void efc_tasks_pump(efc_tasks *tasks, bool wait)
 {
     size_t fresh = tasks->list.count - tasks->dispatched, unfinished = tasks->unfinished;
-    if (fresh >= (wait ? 1 : tasks->batch))
+    bool workers_are_idle = tasks->run[EFC_JOB_COMPILE] && unfinished - fresh <= 1;
+    if (fresh >= (wait || workers_are_idle ? 1 : tasks->batch))
         dispatch(tasks);
     efc_pool_pump(tasks->pool, wait && tasks->unfinished == unfinished);
 }
