@@ -1,5 +1,6 @@
 """The cases that time cold builds and weigh their code."""
 from array import array
+import statistics
 from collections.abc import Iterator
 
 from . import workloads
@@ -63,7 +64,9 @@ def small(bench: Bench) -> Iterator[Row]:
 
 def jobs(bench: Bench) -> Iterator[Row]:
     """-j2 against -j1"""
-    one, two = bench.forward.cold("-j", "1"), bench.forward.cold("-j", "2")
+    # In turns, since a machine's speed drifts by more than the few percent that this looks for.
+    rounds = [(bench.forward.cold("-j", "1"), bench.forward.cold("-j", "2")) for _ in range(5)]
+    one, two = (statistics.median(times) for times in zip(*rounds))
     yield faster("forward, -j2", two, one, "-j1", 1.85)
     yield Row("forward, serial share by Amdahl's law", f"{2 * two / one - 1:.1%}")
 
