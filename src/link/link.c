@@ -45,11 +45,11 @@ static uint32_t slot_in(const efc_item *item, efc_space first, efc_space last)
 static efc_varying_slot varying_slot(const efc_link *link, const efc_varying *varying, uint32_t item)
 {
     if (item == EFC_ABSENT)
-        return (efc_varying_slot){varying->semantic_index, varying->components, 0};
+        return (efc_varying_slot){varying->semantic_index, varying->components, 0, false};
     const efc_item *found = &link->items.items[item];
     bool must_be_flat = found->claims[EFC_SPACE_VARYING].width && varying->scalar != SMAP_SCALAR_FLOAT;
     return (efc_varying_slot){slot_in(found, EFC_SPACE_VERTEX_INPUT, EFC_SPACE_VARYING), varying->components,
-                              must_be_flat ? EFC_FLAT : varying->interpolation};
+                              must_be_flat ? EFC_FLAT : varying->interpolation, false};
 }
 
 static efc_slots empty_slots(efc_arena *arena, const efc_interface *interface)
@@ -128,6 +128,14 @@ static const char *mismatch(efc_arena *arena, const efc_varying *output, const e
     return NULL;
 }
 
+static uint32_t output_at(const efc_interface *vertex, uint32_t location)
+{
+    for (uint32_t i = 0; location != SMAP_NONE && i < vertex->outputs.count; i++)
+        if (vertex->outputs.items[i].location == location)
+            return i;
+    return EFC_ABSENT;
+}
+
 /* The pixel stage decides the interpolation, and the wider side the width. */
 static void join_varying(const joint *j, size_t index)
 {
@@ -136,6 +144,9 @@ static void join_varying(const joint *j, size_t index)
     efc_hash name = j->pixel_items->names[pixel->resources.count + index];
     uint32_t found = efc_find_name(j->vertex_items, vertex->resources.count + vertex->inputs.count,
                                    vertex->outputs.count, name);
+    bool by_location = found == EFC_ABSENT;
+    if (by_location)
+        found = output_at(vertex, input->location);
     const char *fault =
         mismatch(j->link->arena, found == EFC_ABSENT ? NULL : &vertex->outputs.items[found], input);
     if (fault) {
@@ -148,6 +159,7 @@ static void join_varying(const joint *j, size_t index)
     efc_varying_slot *out = &j->slots[0].outputs[found], *in = &j->slots[1].inputs[index];
     in->location = input->location == SMAP_NONE ? out->location : in->location;
     in->components = in->components > out->components ? in->components : out->components;
+    in->by_location = by_location;
     *out = *in;
 }
 
@@ -183,6 +195,7 @@ static void write_varying_slots(efc_buf *out, const efc_varying_slot *slots, siz
         efc_write_u32(out, slots[i].location);
         efc_write_u32(out, slots[i].components);
         efc_write_u32(out, slots[i].interpolation);
+        efc_write_u32(out, slots[i].by_location);
     }
 }
 
@@ -192,6 +205,7 @@ static void read_varying_slots(efc_reader *in, efc_varying_slot *slots, size_t c
         slots[i].location = efc_read_u32(in);
         slots[i].components = efc_read_u32(in);
         slots[i].interpolation = efc_read_u32(in);
+        slots[i].by_location = efc_read_u32(in);
     }
 }
 

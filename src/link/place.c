@@ -73,16 +73,17 @@ static void fail_overlap(const placing *p, const efc_item *item, const efc_item 
                       item->name, spaces[p->space].name, claim->slot, set);
     else
         efc_link_fail(p->link, item->pair, item->program, item->token,
-                      "'%s' and '%s' overlap at %s %u%s; give one of them another%s", item->name, other->name,
-                      spaces[p->space].name, claim->slot, set,
-                      p->space == EFC_SPACE_VARYING ? ", or to link them, one semantic" : "");
+                      "'%s' and '%s' overlap at %s %u%s; give one of them another", item->name, other->name,
+                      spaces[p->space].name, claim->slot, set);
 }
 
 static void grant_wish(placing *p, size_t index)
 {
     const efc_item *item = p->order[index];
     const efc_claim *claim = claim_of(p, index);
-    size_t other = obstacle(p, index, claim->slot, EFC_SAME_VARIANT);
+    /* An output and an input at one location are linked, whatever their semantics. */
+    efc_nearness too_near = p->space == EFC_SPACE_VARYING ? EFC_SAME_PROGRAM : EFC_SAME_VARIANT;
+    size_t other = obstacle(p, index, claim->slot, too_near);
     bool reserved = is_reserved(p, index, claim->slot),
          fits = (uint64_t)claim->slot + claim->width <= spaces[p->space].limit;
     if (other == p->count && !reserved && (fits || claim->firmness != EFC_PREFERRED))

@@ -65,6 +65,13 @@ const char *efc_varying_name(const efc_translate_job *job, const efc_varying *va
     return well_formed(job->arena, name);
 }
 
+static const char *linked_name(const efc_translate_job *job, const efc_varying *varying,
+                               efc_varying_slot slot, bool input)
+{
+    return slot.by_location ? efc_arena_printf(job->arena, "efcLocation%u", slot.location)
+                            : efc_varying_name(job, varying, input);
+}
+
 /* A cbuffer's name is apart from the variables' in HLSL, but not in GLSL. */
 static bool shares_name_with_cbuffer(const efc_interface *interface, const efc_resource *resource)
 {
@@ -232,11 +239,11 @@ void efc_name_everything(efc_lowering *lowering)
     for (size_t i = 0; i < interface->inputs.count; i++)
         if (job->inputs[i])
             efc_promise_name(lowering, job->inputs[i],
-                             efc_varying_name(job, &interface->inputs.items[i], true));
+                             linked_name(job, &interface->inputs.items[i], job->slots->inputs[i], true));
     for (size_t i = 0; i < interface->outputs.count; i++)
         if (job->outputs[i])
             efc_promise_name(lowering, job->outputs[i],
-                             efc_varying_name(job, &interface->outputs.items[i], false));
+                             linked_name(job, &interface->outputs.items[i], job->slots->outputs[i], false));
 
     bool *named = EFC_NEW(ir->arena, bool, ir->defs.count);
     size_t count = ir->globals.count;

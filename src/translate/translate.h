@@ -17,6 +17,7 @@ typedef struct efc_varying_slot {
     uint32_t location;
     uint32_t components;    /* no fewer than declared: an input ignores the rest, an output zeroes it */
     uint32_t interpolation; /* replaces the declared one */
+    bool by_location;       /* the stages give it different semantics, so its name comes from its location */
 } efc_varying_slot;
 
 /* Each array runs parallel to the interface's. */
