@@ -68,6 +68,9 @@ hl_expr *hl_index(hl_unit *u, hl_expr *e, hl_expr *index)
     index = hl_convert(u, index, hl_scalar_type(u, is_unsigned ? HL_UINT : HL_INT));
     if (type->kind == HL_BUFFER)
         return step(u, HL_INDEX, type->element, HL_ARGS(e, index));
+    if (index->kind != HL_CONSTANT && hl_innermost(e->type)->kind == HL_BUFFER)
+        hl_fail(u,
+                "an array of buffers needs a constant index; read from each and choose between the results");
     if (index->kind != HL_CONSTANT)
         return step(u, HL_INDEX, hl_part_type(u, type, 0), HL_ARGS(e, index));
     double value = hl_value(index, 0);

@@ -28,6 +28,11 @@ const char *hl_intrinsic_name(size_t index);
 uint64_t hl_intrinsic_cost(hl_unit *u, const hl_call *call);
 hl_expr *hl_call_intrinsic(hl_unit *u, const hl_call *call);
 
+/* Natives that glslang lacks or gets wrong. It is given empty functions of these names, and the repair
+ * step puts an instruction in place of each call. They go between a double and its two words, low first. */
+#define HL_JOIN_DOUBLE "efc_join"
+#define HL_SPLIT_DOUBLE "efc_split"
+
 typedef hl_expr *hl_special(hl_unit *u, const hl_call *call);
 /* Or NULL. */
 hl_special *hl_special_named(const char *name);

@@ -1,6 +1,8 @@
 /* Types, constants and variables, each declared when it is first used. */
 #include "frontend/emit.h"
 
+#include "frontend/calls.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -68,7 +70,8 @@ const char *hl_type_text(hl_unit *u, hl_text *text, hl_type *type)
 
 void hl_add_prototype(hl_unit *u, hl_text *text, const hl_expr *call)
 {
-    efc_buf *out = &text->prototypes;
+    bool is_stand_in = strcmp(call->name, HL_JOIN_DOUBLE) == 0 || strcmp(call->name, HL_SPLIT_DOUBLE) == 0;
+    efc_buf *out = is_stand_in ? &text->globals : &text->prototypes;
     size_t start = out->size;
     efc_buf_puts(out, hl_type_text(u, text, call->type));
     efc_buf_puts(out, call->kind == HL_METHOD ? " __BI_" : " ");
@@ -76,10 +79,10 @@ void hl_add_prototype(hl_unit *u, hl_text *text, const hl_expr *call)
     efc_buf_putc(out, '(');
     /* glslang finds a buffer's methods by their names alone. */
     for (uint32_t i = 0; i < call->count && call->args[0]->type->kind != HL_BUFFER; i++) {
-        efc_buf_puts(out, i ? "," : "");
+        efc_buf_puts(out, i ? "," : is_stand_in ? "const " : "");
         efc_buf_puts(out, hl_type_text(u, text, call->args[i]->type));
     }
-    efc_buf_puts(out, ");");
+    efc_buf_puts(out, is_stand_in ? " x){return 0;}" : ");");
     efc_hash key = efc_hash_of((efc_str){out->data + start, out->size - start});
     if (hl_recall(u, key))
         efc_buf_truncate(out, start);
@@ -126,6 +129,8 @@ static bool is_splat(const hl_expr *constant)
 static void put_value(hl_unit *u, hl_text *text, efc_buf *out, hl_expr *constant)
 {
     hl_type *type = constant->type;
+    if (type->count > HL_ELEMENT_LIMIT)
+        hl_fail(u, "an array in a variable can have at most %d elements; use a buffer", HL_ELEMENT_LIMIT);
     if (hl_is_aggregate(type)) {
         efc_buf_puts(out, hl_part_count(type) ? "{" : "{0");
         for (uint32_t i = 0; i < hl_part_count(type); i++) {

@@ -142,7 +142,7 @@ static int compare_fields(const void *a, const void *b)
     return first != second ? (first > second) - (first < second) : (x > y) - (x < y);
 }
 
-hl_type *hl_stored_struct(hl_unit *u, const hl_type *type, hl_packing packing)
+static const hl_field **in_stored_order(hl_unit *u, const hl_type *type)
 {
     size_t count = type->fields.count;
     const hl_field **order = EFC_NEW(&u->arena, const hl_field *, count);
@@ -151,6 +151,13 @@ hl_type *hl_stored_struct(hl_unit *u, const hl_type *type, hl_packing packing)
     /* [[vk::offset]] moves the fields after it along, where packoffset places only its own. */
     if (!type->scope)
         efc_sort(order, count, sizeof(hl_field *), compare_fields);
+    return order;
+}
+
+hl_type *hl_stored_struct(hl_unit *u, const hl_type *type, hl_packing packing)
+{
+    size_t count = type->fields.count;
+    const hl_field **order = in_stored_order(u, type);
     builder b = {.stored = hl_new_type(u, HL_STRUCT, type->name), .packing = packing};
     hl_slot *slots = EFC_NEW(&u->arena, hl_slot, count);
     for (size_t i = 0; i < count; i++)
@@ -252,8 +259,10 @@ static void reflect(hl_unit *u, reflector *r, item it);
 static void reflect_fields(hl_unit *u, reflector *r, item it, const hl_type *stored)
 {
     uint32_t d3d_base = d3d_start(r, it.type, false), d3d_last = d3d_base;
-    for (uint32_t i = 0; i < it.type->fields.count; i++) {
-        const hl_field *field = &it.type->fields.items[i];
+    const hl_field **order = in_stored_order(u, it.type);
+    for (size_t place = 0; place < it.type->fields.count; place++) {
+        const hl_field *field = order[place];
+        uint32_t i = (uint32_t)(field - it.type->fields.items);
         item part = {.name = it.name,
                      .type = field->type,
                      .row_major = field->row_major,

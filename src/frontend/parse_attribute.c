@@ -182,7 +182,9 @@ static void parse_register(hl_unit *u, hl_decl *decl)
     }
     if (!has_prefix(word, "space")) {
         decl->register_class = (char)(*word->text.data | ' ');
-        decl->settings[HL_REGISTER] = word->text.size > 1 ? number_after(u, word, 1) : SMAP_NONE;
+        decl->settings[HL_REGISTER] = word->text.size > 1    ? number_after(u, word, 1)
+                                      : hl_is(u->token, "[") ? 0
+                                                             : SMAP_NONE;
         if (hl_accept(u, "[")) {
             decl->settings[HL_REGISTER] += hl_parse_count(u, "a register's offset");
             hl_expect(u, "]");

@@ -1,7 +1,9 @@
 #include "frontend/repair.h"
 
+#include "frontend/calls.h"
 #include "frontend/layout.h"
 
+#include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 
@@ -12,8 +14,9 @@ typedef struct record {
     const uint32_t *definition; /* of a type or a variable */
     const hl_entity *entity;
     bool is_laid_out, is_relaxer, is_made_flat;
-    uint32_t replacement; /* of a type that must go */
-    uint32_t sampled;     /* an image type's sampled-image type */
+    enum GLSLstd450 stands_for; /* what a call of this function becomes */
+    uint32_t replacement;       /* of a type that must go */
+    uint32_t sampled;           /* an image type's sampled-image type */
 } record;
 
 typedef struct repairer {
@@ -21,7 +24,7 @@ typedef struct repairer {
     const hl_text *text;
     record *ids;
     efc_words out, names, decorations;
-    uint32_t bound, first_file, base_instance;
+    uint32_t bound, first_file, base_instance, extended_set;
 } repairer;
 
 static SpvOp op_of(const uint32_t *instruction)
@@ -165,6 +168,9 @@ static void read_name(repairer *r, const uint32_t *instruction)
     size_t number = *name == 'n' ? strtoul(name + 1, NULL, 10) : 0;
     id->entity = number && number <= r->text->entities.count ? &r->text->entities.items[number - 1] : NULL;
     id->is_relaxer = efc_starts_with(name, HL_RELAX "(");
+    id->stands_for = efc_starts_with(name, HL_JOIN_DOUBLE "(")    ? GLSLstd450PackDouble2x32
+                     : efc_starts_with(name, HL_SPLIT_DOUBLE "(") ? GLSLstd450UnpackDouble2x32
+                                                                  : GLSLstd450Bad;
     if (strcmp(name, "main") == 0)
         give_name(r, instruction[1], name);
 }
@@ -232,6 +238,8 @@ static void read_instruction(repairer *r, const uint32_t *instruction, const uin
         r->ids[instruction[1]].definition = instruction;
     if (op == SpvOpName)
         read_name(r, instruction);
+    else if (op == SpvOpExtInstImport)
+        r->extended_set = instruction[1];
     else if (op == SpvOpVariable || op == SpvOpFunctionParameter ||
              (op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstant))
         read_variable(r, instruction);
@@ -331,6 +339,13 @@ static void write_instruction(repairer *r, const uint32_t *instruction)
     }
     if (op == SpvOpFunctionCall && r->ids[instruction[3]].is_relaxer) {
         add(r, &r->out, SpvOpCopyObject, WORDS(instruction[1], instruction[2], instruction[4]), (efc_str){0});
+        return;
+    }
+    if (op == SpvOpFunctionCall && r->ids[instruction[3]].stands_for) {
+        add(r, &r->out, SpvOpExtInst,
+            WORDS(instruction[1], instruction[2], r->extended_set, r->ids[instruction[3]].stands_for,
+                  instruction[4]),
+            (efc_str){0});
         return;
     }
     if (op == SpvOpImageDrefGather && size_of(instruction) > GATHER_MASK_WORD &&

@@ -21,8 +21,6 @@ static efc_hash name_key(hl_unit *u, const hl_variable *resource)
 static hl_variable *add_resource(hl_unit *u, hl_storage storage, hl_type *type, const char *name,
                                  const hl_decl *decl)
 {
-    if (type->kind == HL_ARRAY && !type->count)
-        hl_fail(u, "the array '%s' needs a size; unbounded arrays of resources are not supported", name);
     if (u->resources.count == RESOURCE_LIMIT)
         hl_fail(u, "the program has more than %d resources", RESOURCE_LIMIT);
     hl_variable *resource = hl_new_variable(u, storage, type, name);
@@ -83,7 +81,8 @@ static hl_expr *add_member(hl_unit *u, hl_block *block, const char *name, const 
     return hl_part(u, hl_use(u, variable), (uint32_t)variable->type->fields.count - 1);
 }
 
-/* SPIR-V has no struct of resources and no array of arrays of them, so each part is declared alone. */
+/* SPIR-V has no struct of resources and no array of arrays of them, and glslang no array of buffers, so
+ * each part is declared alone. */
 static hl_expr *add_parts(hl_unit *u, hl_block *block, const char *name, const hl_decl *decl)
 {
     const hl_type *type = decl->type;
@@ -92,10 +91,11 @@ static hl_expr *add_parts(hl_unit *u, hl_block *block, const char *name, const h
     for (uint32_t i = 0; i < count; i++) {
         const hl_field *field = type->kind == HL_STRUCT ? &type->fields.items[i] : NULL;
         hl_decl *part = bare(u, decl->token, hl_part_type(u, type, i));
+        part->modifiers = decl->modifiers & HL_COHERENT;
         if (field && hl_innermost(field->type)->kind == HL_MATRIX)
-            part->modifiers = field->row_major != (u->program->matrix_rules == SMAP_MATRIX_COLUMN)
-                                  ? HL_ROW_MAJOR
-                                  : HL_COLUMN_MAJOR;
+            part->modifiers |= field->row_major != (u->program->matrix_rules == SMAP_MATRIX_COLUMN)
+                                   ? HL_ROW_MAJOR
+                                   : HL_COLUMN_MAJOR;
         parts[i] = hl_add_uniform(u, block,
                                   !field        ? efc_arena_printf(&u->arena, "%s[%u]", name, i)
                                   : field->name ? efc_arena_printf(&u->arena, "%s.%s", name, field->name)
@@ -151,11 +151,13 @@ hl_expr *hl_add_uniform(hl_unit *u, hl_block *block, const char *name, const hl_
     bool is_block = decl->modifiers & (HL_CONSTANT_BUFFER | HL_TEXTURE_BUFFER | HL_PUSH_CONSTANT);
     if (!is_block && !type->has_objects)
         return add_member(u, block, name, decl);
+    if (type->kind == HL_ARRAY && !type->count)
+        hl_fail(u, "the array '%s' needs a size; unbounded arrays of resources are not supported", name);
     if (is_block && single->kind == HL_ARRAY)
         hl_fail(u, "'%s' is an array of arrays of blocks; give it one dimension", name);
     if (is_block && (single->kind != HL_STRUCT || !single->is_complete || single->has_objects))
         hl_fail(u, "push constants must be a cbuffer, or a struct of numbers");
-    if (!is_block && !hl_is_object(single))
+    if (!is_block && (!hl_is_object(single) || (single->kind == HL_BUFFER && single != type)))
         return add_parts(u, block, name, decl);
     hl_variable *resource = add_resource(u, is_block ? HL_BLOCK : HL_RESOURCE, type, name, decl);
     resource->read_only = true;
@@ -254,7 +256,6 @@ hl_expr *hl_counter(hl_unit *u, hl_expr *buffer)
         decl->settings[HL_BINDING] = global->decl->settings[HL_COUNTER_BINDING];
         decl->settings[HL_SET] = global->decl->settings[HL_SET];
         decl->settings[HL_SPACE] = global->decl->settings[HL_SPACE];
-        type = global->type->kind == HL_ARRAY ? hl_array_type(u, type, global->type->count) : type;
         global->companion =
             add_resource(u, HL_RESOURCE, type, efc_arena_printf(&u->arena, "%s@count", global->name), decl);
         global->companion->stored = number;

@@ -79,8 +79,35 @@ static hl_expr *reinterpret(hl_unit *u, hl_expr **args, size_t count, const void
     return hl_native(u, HL_NATIVE, name, result, args, 1);
 }
 
+static hl_expr *split_double(hl_unit *u, hl_expr **args, size_t count, const void *context)
+{
+    if (args[0]->type->kind != HL_SCALAR)
+        return hl_by_parts(u, u->void_type, args, count, split_double, context);
+    hl_exprs steps = {0};
+    hl_expr *words =
+        hl_copy(u, &steps, hl_native(u, HL_NATIVE, HL_SPLIT_DOUBLE, hl_vector_type(u, HL_UINT, 2), args, 1));
+    for (uint32_t i = 0; i < 2; i++)
+        HL_PUSH(u, steps, hl_store(u, args[i + 1], hl_part(u, words, i)));
+    return hl_sequence(u, &steps, NULL);
+}
+
+/* asuint(aDouble, out low, out high) */
+static hl_expr *call_split_double(hl_unit *u, const hl_call *call)
+{
+    require_numbers(u, call, 3);
+    const hl_type *shape = call->args[0]->type;
+    hl_type *words = hl_with_scalar(u, shape, HL_UINT);
+    hl_outputs outputs = {0};
+    hl_expr *args[3] = {hl_copy(u, &outputs.before, hl_convert_scalar(u, call->args[0], HL_DOUBLE))};
+    for (size_t i = 1; i < 3; i++)
+        args[i] = hl_output(u, &outputs, call->args[i], words, false);
+    return hl_with_outputs(u, &outputs, split_double(u, args, 3, NULL));
+}
+
 static hl_expr *call_reinterpret(hl_unit *u, const hl_call *call)
 {
+    if (call->count == 3 && strcmp(call->name, "asuint") == 0)
+        return call_split_double(u, call);
     require_numbers(u, call, 1);
     hl_scalar from = call->args[0]->type->scalar;
     if (hl_is_wide(from))
@@ -92,14 +119,19 @@ static hl_expr *call_reinterpret(hl_unit *u, const hl_call *call)
 static hl_expr *join_double(hl_unit *u, hl_expr **args, size_t count, const void *context)
 {
     hl_type *result = hl_with_scalar(u, args[0]->type, HL_DOUBLE);
-    return result->kind == HL_SCALAR ? hl_native(u, HL_NATIVE, "asdouble", result, args, count)
-                                     : hl_by_parts(u, result, args, count, join_double, context);
+    if (result->kind != HL_SCALAR)
+        return hl_by_parts(u, result, args, count, join_double, context);
+    hl_expr *words = hl_join(u, hl_vector_type(u, HL_UINT, 2), args, count);
+    return hl_native(u, HL_NATIVE, HL_JOIN_DOUBLE, result, &words, 1);
 }
 
 static hl_expr *call_asdouble(hl_unit *u, const hl_call *call)
 {
     require_numbers(u, call, 2);
-    hl_type *type = hl_with_scalar(u, call->args[0]->type, HL_UINT);
+    const hl_type *shape = hl_common_type(u, call->args, 2);
+    if (!shape)
+        hl_fail_arguments(u, call, NULL);
+    hl_type *type = hl_with_scalar(u, shape, HL_UINT);
     return join_double(u, HL_ARGS(hl_convert(u, call->args[0], type), hl_convert(u, call->args[1], type)),
                        NULL);
 }
@@ -303,7 +335,8 @@ static const struct special {
     {"clip ", call_clip, 1, 1},
     {"transpose ", call_transpose, 1, 1},
     {"determinant ", call_determinant, 1, 1},
-    {"asfloat asint asuint ", call_reinterpret, 1, 1},
+    {"asfloat asint ", call_reinterpret, 1, 1},
+    {"asuint ", call_reinterpret, 1, 3},
     {"asdouble ", call_asdouble, 2, 2},
     {"select ", call_select, 3, 3},
     {"__sum ", call_sum, 1, 1},

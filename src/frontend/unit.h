@@ -12,6 +12,7 @@ enum {
     HL_TYPE_DEPTH_LIMIT = 64,
     HL_COMPONENT_LIMIT = 1 << 18,
     HL_TABLE_LIMIT = 1 << 14,
+    HL_ELEMENT_LIMIT = 65000, /* an array's value is one SPIR-V instruction, of under 65,536 words */
     HL_INLINED_TOKEN_LIMIT = 1 << 23,
     HL_MEMORY_LIMIT = 256 << 20,
 };

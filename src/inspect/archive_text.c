@@ -80,11 +80,27 @@ static void put_uniform(inspector *in, const smap_resource *block, const smap_un
     cJSON_Delete(values);
 }
 
+/* Direct3D leaves no gaps between a structured buffer's elements, which no member's offset shows. */
+static const char *stride_note(inspector *in, const smap_resource *r)
+{
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < r->member_count; i++) {
+        const smap_uniform *m = &r->members[i];
+        if (m->d3d_offset != end)
+            return "";
+        uint32_t scalar_size = m->scalar == SMAP_SCALAR_DOUBLE || m->scalar == SMAP_SCALAR_UINT64 ? 8 : 4;
+        end += (m->array_count ? m->array_count : 1) * m->rows * m->columns * scalar_size;
+    }
+    return r->kind == SMAP_RESOURCE_STORAGE_BUFFER && end && end != r->size
+               ? efc_arena_printf(&in->arena, " (Direct3D would pack it into %u)", end)
+               : "";
+}
+
 static void put_resource(inspector *in, const smap_resource *r)
 {
     bool is_buffer = r->kind <= SMAP_RESOURCE_STORAGE_BUFFER;
     const char *shape =
-        is_buffer ? efc_arena_printf(&in->arena, "%u bytes", r->size)
+        is_buffer ? efc_arena_printf(&in->arena, "%u bytes%s", r->size, stride_note(in, r))
                   : efc_arena_printf(&in->arena, "%s%s%s",
                                      r->kind == SMAP_RESOURCE_SAMPLER ? "filtering"
                                                                       : efc_dimension_name(r->dimension),

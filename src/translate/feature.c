@@ -12,7 +12,7 @@ static const struct {
     [EFC_FEATURE_STORAGE_BUFFER] = {EFC_BEFORE_COMPUTE, "structured and byte-address buffers",
                                     "use a cbuffer or a texture"},
     [EFC_FEATURE_BUFFER_LENGTH] = {EFC_METAL, "GetDimensions on a buffer", "pass the count in a cbuffer"},
-    [EFC_FEATURE_BLOCK_ARRAY] = {ANY_TEXT, "arrays of buffers", "declare the buffers one by one"},
+    [EFC_FEATURE_BLOCK_ARRAY] = {ANY_TEXT, "arrays of ConstantBuffers", "declare them one by one"},
     [EFC_FEATURE_DOUBLE] = {ALL_BUT_430 | EFC_METAL, "double", "use float"},
     [EFC_FEATURE_INT64] = {EFC_ANY_GL, "64-bit integers", "use uint2"},
     [EFC_FEATURE_STORED_INT64] = {EFC_METAL, "64-bit integers in a block or a buffer", "store a uint2"},

@@ -63,6 +63,8 @@ REFUSALS = [
     ("@template <typename T> T F(T x) { return x; }", "F(1);", "templates are not supported"),
     ("StructuredBuffer<int> B;", "B[0] @= 1;", "the buffer is read-only"),
     ("StructuredBuffer<int> B;", "StructuredBuffer<int> @c; c = B;", "use the global itself"),
+    ("StructuredBuffer<int> B[2];", "B@[A.x][0];", "an array of buffers needs a constant index"),
+    ("StructuredBuffer<int> @B[];", "B[0][0];", "unbounded arrays of resources are not supported"),
     ("Texture2D T; SamplerState S;", "T.@SampleCmp(S, A.xy, 0);", "it needs a SamplerComparisonState"),
     ("Texture2D T; SamplerState S;", "T.@Sample(S, A.xy, 0, 1);", "a level clamp or a status is not supported"),
     ("Texture2D T, U;", "(A.x @? T : U)[uint2(0, 0)];", "read from both and choose between the results"),
@@ -78,6 +80,8 @@ LIMITS = [
     ("", "{" * 5000 + "}" * 5000, "nested more than 1000 deep"),
     ("", "return A" + " + A" * 20000 + ";", "more than 4000 operations deep"),
     ("static const float T[16385] = (float[16385])1;", "return T[A.x];", "at most 16384 numbers"),
+    ("", "float v[65536]; return v[A.x];", "at most 65000 elements"),
+    ("struct S { int v[65536]; }; static S s;", "return s.v[A.x];", "at most 65000 elements"),
     ("float F0(float x) { return x; } " + CHAIN, "return F40(A.x);", "with its calls inlined"),
 ]
 
@@ -163,6 +167,20 @@ def test_doubles_pass_between_stages_exactly(work):
     assert colour(work, "vulkan") == (51, 102, 153, 255)
 
 
+@pytest.mark.parametrize("target, backend", [("spirv", "vulkan"), ("glsl430", "gl")])
+def test_a_double_and_its_words_convert_exactly(work, target, backend):
+    """1 is 0x3FF00000 00000000, so a low word of n adds n / 2^52; -2.5 is 0xC0040000 00000000."""
+    checks = ["asdouble(0u, 0xC0040000u) == -2.5", "(asdouble(n, 0x3FF00000u) - 1) * 4503599627370496.0L == 3",
+              "all(asdouble(n - 3, uint2(0x3FF00000, 0xC0040000)) == double2(1, -2.5))",
+              "all(low == uint2(3, 0))", "all(high == uint2(0x3FF00000, 0xC0040000))", "a == 0 && b == 0x40080000"]
+    statements = ("uint n = A.x * 3, a; int b; uint2 low, high; asuint((double)n, a, b);"
+                  "asuint(double2(1 + n / 4503599627370496.0L, -2.5), low, high);")
+    statements += "".join(f"if (!({check})) return float4({i} / 255.0, 0, 0, 1);" for i, check in enumerate(checks))
+    work.effect("e", pixel_shader("", statements))
+    work.build("e.effect", "--target", target)
+    assert colour(work, backend, "--set", "A=1,1,0,1") == (255, 255, 0, 255)
+
+
 def test_each_function_reports_its_first_error(work):
     work.effect("e", pixel_shader("void F() { a = 1; b = 1; }\nvoid G() { c = 1; }", "F(); G();"))
     errors = work.run("build", "e.effect", "-o", "out.shadermap", status=1).stderr
@@ -186,6 +204,15 @@ def test_reflection_gives_a_structured_buffers_std430_offsets(work):
     assert {name: (member["offset"], member["d3dOffset"]) for name, member in members(work, "B").items()} == {
         "a": (0, 0), "b": (16, 4), "c": (28, 16), "d": (40, 24)}
     assert "ArrayStride 64" in disassembly(work)
+    assert "B: 64 bytes (Direct3D would pack it into 40)" in work.run("inspect", "out.shadermap").stdout
+
+
+def test_uniforms_with_no_register_follow_those_that_have_one(work):
+    work.effect("e", pixel_shader("float4 b[2] : register(c1);", "return A + b[1];"))
+    work.build("e.effect", "--target", "spirv")
+    found = members(work, "$Globals")
+    assert {name: (member["offset"], member["d3dOffset"]) for name, member in found.items()} == {
+        "b": (16, 16), "A": (48, 48)}
 
 
 @pytest.mark.parametrize("backend", ["vulkan", "gl"])

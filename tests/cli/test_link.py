@@ -111,6 +111,35 @@ def test_varyings_that_never_meet_share_locations(work, backend):
     assert colour(work, backend, "--keywords", "SLOT=39") == (51, 102, 153, 255)
 
 
+@pytest.mark.parametrize("backend", ["vulkan", "gl", "gles"])
+def test_varyings_of_different_semantics_link_by_location(work, backend):
+    build(work, pixel("", "float4(a, b)", "[[vk::location(3)]] float2 b : UV, [[vk::location(1)]] float2 a : COLOR"),
+          vertex(outputs=", [[vk::location(1)]] out float2 a : TINT, [[vk::location(3)]] out float3 b : NORMAL",
+                 body="a = float2(0.2, 0.4); b = float3(0.6, 1, 0);"))
+    assert colour(work, backend) == (51, 102, 153, 255)
+
+
+@pytest.mark.parametrize("outputs, message", [
+    ("[[vk::location(1)]] out float4 a : A, [[vk::location(1)]] out float4 b : B", "overlap at location 1"),
+    ("[[vk::location(1)]] out float4 a : A, [[vk::location(2)]] out float4 b : COLOR", "another [[vk::location]]"),
+    ("[[vk::location(1)]] out int4 a : A", "outputs it as int"),
+])
+def test_a_location_links_nothing_that_is_ambiguous(work, outputs, message):
+    source = pixel("", "c", "[[vk::location(1)]] float4 c : COLOR")
+    assert message in build(work, source, vertex(outputs=", " + outputs), status=1)
+
+
+def test_a_register_may_be_written_with_an_offset(work):
+    variants = build(work, pixel("Texture2D T : register(t[2]), U : register(t3[4]);", "T[0..xx] + U[0..xx]"))
+    assert slots(variants[frozenset()]["ps"], "binding") == {"T": (16 + 2,), "U": (16 + 7,)}
+
+
+def test_an_array_of_buffers_takes_a_slot_for_each(work):
+    source = pixel("StructuredBuffer<float4> B[2] : register(t3);", "B[0][1] + B[1][0]")
+    variants = build(work, source, targets=["spirv", "msl"])
+    assert slots(variants[frozenset()]["ps"], "binding") == {"B[0]": (16 + 3,), "B[1]": (16 + 4,)}
+
+
 def test_only_a_varying_that_is_read_must_be_written(work):
     source = pixel("#ifdef A\n#define V c\n#else\n#define V 1\n#endif", "V", "float4 c : TEXCOORD3")
     build(work, source)
