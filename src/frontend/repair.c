@@ -7,7 +7,7 @@
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 
-enum { HEADER_WORDS = 5, BOUND_WORD = 3, DEPTH_WORD = 4, GATHER_MASK_WORD = 6 };
+enum { HEADER_WORDS = 5, BOUND_WORD = 3, DEPTH_WORD = 4, SCAN_WORD = 4, GATHER_MASK_WORD = 6 };
 
 /* What is known about one id. */
 typedef struct record {
@@ -326,6 +326,14 @@ static void write_without_bias(repairer *r, const uint32_t *gather)
     r->out.items[start] = (uint32_t)(r->out.count - start) << SpvWordCountShift | SpvOpImageDrefGather;
 }
 
+/* glslang's WavePrefix functions count the lane's own value, and HLSL's never do. */
+static bool is_inclusive_scan(const uint32_t *instruction)
+{
+    SpvOp op = op_of(instruction);
+    return op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformFMul &&
+           instruction[SCAN_WORD] == SpvGroupOperationInclusiveScan;
+}
+
 static void write_instruction(repairer *r, const uint32_t *instruction)
 {
     SpvOp op = op_of(instruction);
@@ -361,6 +369,8 @@ static void write_instruction(repairer *r, const uint32_t *instruction)
         copy[2] = replaced(r, copy[2]);
     else if (op == SpvOpSampledImage)
         copy[1] = replaced(r, copy[1]);
+    else if (is_inclusive_scan(copy))
+        copy[SCAN_WORD] = SpvGroupOperationExclusiveScan;
 }
 
 static bool is_preamble(SpvOp op)
