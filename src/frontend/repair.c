@@ -326,6 +326,14 @@ static void write_without_bias(repairer *r, const uint32_t *gather)
     r->out.items[start] = (uint32_t)(r->out.count - start) << SpvWordCountShift | SpvOpImageDrefGather;
 }
 
+/* What glslang declares for the bias that write_without_bias drops. Only AMD's drivers would take it. */
+static bool serves_gather_bias(const uint32_t *instruction)
+{
+    if (op_of(instruction) == SpvOpExtension)
+        return strcmp((const char *)(instruction + 1), "SPV_AMD_texture_gather_bias_lod") == 0;
+    return op_of(instruction) == SpvOpCapability && instruction[1] == SpvCapabilityImageGatherBiasLodAMD;
+}
+
 /* glslang's WavePrefix functions count the lane's own value, and HLSL's never do. */
 static bool is_inclusive_scan(const uint32_t *instruction)
 {
@@ -338,6 +346,7 @@ static void write_instruction(repairer *r, const uint32_t *instruction)
 {
     SpvOp op = op_of(instruction);
     if ((op >= SpvOpSourceContinued && op <= SpvOpString) || op == SpvOpModuleProcessed ||
+        serves_gather_bias(instruction) ||
         ((op == SpvOpDecorate || op == SpvOpMemberDecorate) && is_superseded(r, instruction)) ||
         ((op == SpvOpTypeImage || op == SpvOpTypeSampledImage) && r->ids[instruction[1]].replacement))
         return;
@@ -383,15 +392,15 @@ static bool is_preamble(SpvOp op)
 static const uint32_t *write_preamble(repairer *r, const uint32_t *words)
 {
     const uint32_t *rest = words + HEADER_WORDS;
-    while (op_of(rest) == SpvOpCapability)
-        rest += size_of(rest);
-    append(r, &r->out, words, (size_t)(rest - words));
+    append(r, &r->out, words, HEADER_WORDS);
+    for (; op_of(rest) == SpvOpCapability; rest += size_of(rest))
+        write_instruction(r, rest);
     if (r->base_instance) {
         add(r, &r->out, SpvOpCapability, WORDS(SpvCapabilityDrawParameters), (efc_str){0});
         add(r, &r->out, SpvOpExtension, NULL, 0, efc_str_of("SPV_KHR_shader_draw_parameters"));
     }
     for (; is_preamble(op_of(rest)); rest += size_of(rest))
-        append(r, &r->out, rest, size_of(rest));
+        write_instruction(r, rest);
     return rest;
 }
 

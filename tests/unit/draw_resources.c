@@ -2,6 +2,7 @@
 #include "draw_scene.h"
 
 #include <math.h>
+#include <string.h>
 
 static const uint8_t black_and_white[] = {0, 0, 0, 255, 255, 255, 255, 255};
 
@@ -122,6 +123,53 @@ static void textures_of_each_shape_are_read(void **state)
         EXPECT_PIXEL(s, x, 0, cases[x].red / 255, 0, 0, cases[x].desc.format == SMD_FORMAT_R32UI);
 }
 
+/* The textures that tests/draw/methods.hlsl describes. */
+static void set_numbered_textures(scene *s, smd_params *params)
+{
+    static const struct {
+        const char *name, *old_name;
+        smd_texture_desc desc;
+    } shapes[] = {
+        {"Line", "OldLine", {.dimension = SMAP_DIMENSION_1D, .mipmaps = true}},
+        {"Image", "OldImage", {.mipmaps = true}},
+        {"Layers", NULL, {.layers = 4, .mipmaps = true}},
+        {"Volume", "OldVolume", {.dimension = SMAP_DIMENSION_3D, .layers = 4}},
+        {"Cube", "OldCube", {.dimension = SMAP_DIMENSION_CUBE, .mipmaps = true}},
+        {"Depth", NULL, {.format = SMD_FORMAT_DEPTH}},
+        {"DepthLayers", NULL, {.format = SMD_FORMAT_DEPTH, .layers = 4}},
+        {"DepthCube", NULL, {.dimension = SMAP_DIMENSION_CUBE, .format = SMD_FORMAT_DEPTH}},
+    };
+    uint8_t colors[6 * 16][4];
+    float depths[LENGTH(colors)];
+    for (size_t i = 0; i < LENGTH(colors); i++) {
+        memcpy(colors[i], (uint8_t[]){i % 4 * 40, i / 4 % 4 * 40, i / 16 * 40, i % 16 * 10}, 4);
+        depths[i] = (float)i / 128;
+    }
+    for (size_t i = 0; i < LENGTH(shapes); i++) {
+        smd_texture_desc desc = shapes[i].desc;
+        desc.width = 4;
+        desc.height = desc.dimension == SMAP_DIMENSION_1D ? 1 : 4;
+        desc.pixels = desc.format == SMD_FORMAT_DEPTH ? (const void *)depths : colors;
+        desc.sampling.filter = SMAP_FILTER_POINT;
+        smd_texture *texture = scene_texture(s, desc);
+        smd_set_texture(params, shapes[i].name, texture);
+        if (shapes[i].old_name)
+            smd_set_texture(params, shapes[i].old_name, texture);
+    }
+}
+
+static void every_texture_method_reads_the_right_texels(void **state)
+{
+    static const char *const effects[] = {"methods", "queries"};
+    scene *s = *state;
+    for (size_t i = 0; i < (s->desc.backend == SMD_BACKEND_GLES ? 1 : 2); i++) {
+        smd_material *material = scene_material(s, effects[i]);
+        set_numbered_textures(s, smd_material_params(material));
+        scene_draw_one(s, material, s->triangle);
+        EXPECT_COLOR(s, 0.2f, 0.4f, 0.6f, 1);
+    }
+}
+
 static float to_srgb(float linear)
 {
     return 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
@@ -228,6 +276,7 @@ static const struct CMUnitTest tests[] = {
     SCENE_TEST(a_depth_texture_is_compared_and_read),
     SCENE_TEST(a_depth_only_target_can_be_sampled),
     SCENE_TEST(textures_of_each_shape_are_read),
+    SCENE_TEST(every_texture_method_reads_the_right_texels),
     SCENE_TEST(srgb_textures_decode_and_srgb_targets_blend_in_linear),
     SCENE_TEST(several_targets_are_drawn_at_once),
     SCENE_TEST(compute_writes_buffers_and_textures_before_the_frame_is_drawn),
