@@ -183,7 +183,12 @@ static void add_system_value(hl_unit *u, side *s, const leaf *l, const struct sy
     }
     if (outside && is_output(s))
         hl_fail(u, "two outputs are %s", semantic);
-    outside = outside ? outside : add_parameter(u, s, type, semantic, semantic);
+    /* The mask is an array in SPIR-V. Declared as anything else, glslang's input is never read. */
+    bool is_mask = strcmp(semantic, "SV_Coverage") == 0;
+    if (!outside)
+        outside = add_parameter(u, s, is_mask ? hl_array_type(u, type, 1) : type, semantic, semantic);
+    if (is_mask)
+        outside = hl_part(u, outside, 0);
     if (strcmp(semantic, "SV_InstanceID") == 0)
         outside = count_from_zero(u, s, outside);
     connect(u, s, row->formula ? hl_formula(u, row->formula, &outside, 1) : outside, l->place);

@@ -90,14 +90,19 @@ def pixel_shader(declarations, statements):
     return f"float4 A;\n{declarations}\nfloat4 Main() : SV_Target {{\n{statements}\nreturn A;\n}}\n"
 
 
+def all_of(checks):
+    """Statements that return the number of the first false check as red."""
+    return "".join(f"if (!all({check})) return float4({i} / 255.0, 0, 0, 1);" for i, check in enumerate(checks))
+
+
 def members(work, block):
     resources = work.reflections()[frozenset()]["ps"]["resources"]
     return {member["name"]: member for resource in resources if resource["name"] == block
             for member in resource["members"]}
 
 
-def disassembly(work):
-    code = work.run("dump", "out.shadermap", "--effect", "e", "--stage", "ps", "--target", "spirv", text=False).stdout
+def disassembly(work, stage="ps"):
+    code = work.run("dump", "out.shadermap", "--effect", "e", "--stage", stage, "--target", "spirv", text=False).stdout
     return subprocess.run(["spirv-dis", "-"], input=code, capture_output=True, check=True).stdout.decode()
 
 
@@ -142,7 +147,7 @@ def test_uint64_has_all_its_bits(work):
               "(double)(big >> 24) == 78187493530.0L", "Next(5) == 6 && Next(big) - big == 1", "zeros[small] == 0"]
     statements = ("int small = A.x; uint64_t one = small, big = 0x123456789ABCDEF0ull + one, table[2] = {1, big};"
                   "table[one]++; uint64_t zeros[2];")
-    statements += "".join(f"if (!({check})) return float4({i} / 255.0, 0, 0, 1);" for i, check in enumerate(checks))
+    statements += all_of(checks)
     work.effect("e", pixel_shader("static const uint64_t Top = 1ull << 63, Steps[] = {3, 7};"
                                   "uint64_t Next(uint64_t n) { return ++n; }", statements))
     work.build("e.effect", "--target", "spirv")
@@ -175,8 +180,25 @@ def test_a_double_and_its_words_convert_exactly(work, target, backend):
               "all(low == uint2(3, 0))", "all(high == uint2(0x3FF00000, 0xC0040000))", "a == 0 && b == 0x40080000"]
     statements = ("uint n = A.x * 3, a; int b; uint2 low, high; asuint((double)n, a, b);"
                   "asuint(double2(1 + n / 4503599627370496.0L, -2.5), low, high);")
-    statements += "".join(f"if (!({check})) return float4({i} / 255.0, 0, 0, 1);" for i, check in enumerate(checks))
+    statements += all_of(checks)
     work.effect("e", pixel_shader("", statements))
+    work.build("e.effect", "--target", target)
+    assert colour(work, backend, "--set", "A=1,1,0,1") == (255, 255, 0, 255)
+
+
+@pytest.mark.parametrize("target, backend", [("spirv", "vulkan"), ("glsl430", "gl")])
+def test_doubles_keep_their_precision(work, target, backend):
+    """`e` is 2^-40, which a float would lose beside 1."""
+    checks = ["x - 1 == e", "abs(-x) == x", "min(x, 1) == 1 && max(x, 1) == x", "clamp(x + e, 0, x) == x",
+              "saturate(1 - e) == 1 - e && saturate(x) == 1", "fma(x, 2.0L, -e) == 2 + e", "mad(x, 2, -e) == 2 + e",
+              "x * 4 / 4 == x", "rcp(e) == 1099511627776.0L", "sign(1 - x) == -1", "(x > 1 ? x : 0) == x",
+              "(double2(x, 0) > 1 ? x : e) == double2(x, e)", "dot(double2(x, 1), double2(1, -1)) == e",
+              "mul(m, double2(1, -1)) == double2(e, -1)", "mul(m, m)._m10 == 2 * x + 6", "transpose(m)[0].x == x",
+              "(m * 2 + m)[0].x == 3 + 3 * e", "(int)(3 - e) == 2 && (uint)(4e9L + e) == 4000000000u",
+              "(int)(e - 3) == -2 && (uint)-x == 0", "(double)(16777216 + (int)A.x) == 16777217.0L", "(bool)(e * e)",
+              "(float)x == 1", "table[(int)A.x] == 0.1L && table[(int)A.x] != 0.1f", "++x == 2 + e"]
+    statements = "double e = A.x / 1099511627776.0L, x = 1 + e, table[] = {0, 0.1L}; double2x2 m = {x, 1, 2, 3};"
+    work.effect("e", pixel_shader("", statements + all_of(checks)))
     work.build("e.effect", "--target", target)
     assert colour(work, backend, "--set", "A=1,1,0,1") == (255, 255, 0, 255)
 
@@ -247,6 +269,42 @@ def test_what_the_targets_leave_undefined_is_spelled_out(work):
 def test_a_pixel_shader_cannot_skip_a_clip_distance(work):
     work.effect("e", "float4 Main(float d : SV_ClipDistance1) : SV_Target { return d; }")
     assert "SV_ClipDistance0 is missing" in work.run("build", "e.effect", "-o", "out.shadermap", status=1).stderr
+
+
+# The stage, a parameter, a statement that uses it, and the SPIR-V built-in that must then be in use.
+SYSTEM_VALUES = [
+    ("ps", "uint v : SV_SampleIndex", "return v;", "SampleId"),
+    ("ps", "uint v : SV_PrimitiveID", "return v;", "PrimitiveId"),
+    ("ps", "uint v : SV_Coverage", "return v;", "SampleMask"),
+    ("ps", "out uint v : SV_Coverage", "v = 1;", "SampleMask"),
+    ("ps", "uint v : SV_RenderTargetArrayIndex", "return v;", "Layer"),
+    ("ps", "uint v : SV_ViewportArrayIndex", "return v;", "ViewportIndex"),
+    ("ps", "float2 v : SV_CullDistance", "return v.y;", "CullDistance"),
+    ("ps", "out float v : SV_DepthGreaterEqual", "v = 1;", "FragDepth"),
+    ("ps", "out float v : SV_DepthLessEqual", "v = 1;", "FragDepth"),
+    ("vs", "out uint v : SV_RenderTargetArrayIndex", "v = 1;", "Layer"),
+    ("vs", "out uint v : SV_ViewportArrayIndex", "v = 1;", "ViewportIndex"),
+    ("vs", "out float2 v : SV_CullDistance", "v = 1;", "CullDistance"),
+    ("vs", "out float v : PSIZE", "v = 2;", "PointSize"),
+]
+
+
+@pytest.mark.parametrize("stage, parameter, statement, built_in", SYSTEM_VALUES)
+def test_a_system_value_reaches_its_built_in(work, stage, parameter, statement, built_in):
+    work.effect("e", pixel_shader("", ""))
+    result = "SV_Target" if stage == "ps" else "SV_Position"
+    work.write(f"e.{stage}.hlsl", f"float4 Main({parameter}) : {result} {{ {statement} return 0; }}")
+    work.build("e.effect", "--target", "spirv")
+    text = disassembly(work, stage)
+    variable = re.search(rf"OpDecorate (%\w+) BuiltIn {built_in}$", text, re.M)[1]
+    assert re.search(rf"Op(Load \S+|AccessChain \S+|Store) {variable}\b", text)
+
+
+@pytest.mark.parametrize("target, backend", [("spirv", "vulkan"), ("glsl430", "gl")])
+def test_a_covered_pixel_has_its_one_sample_in_its_mask(work, target, backend):
+    work.effect("e", "float4 Main(inout uint mask : SV_Coverage) : SV_Target { return mask; }")
+    work.build("e.effect", "--target", target)
+    assert colour(work, backend) == (255, 255, 255, 255)
 
 
 def test_a_pixel_shader_reads_its_lane(work):
