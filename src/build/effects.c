@@ -70,8 +70,10 @@ static void advance_pass(efc_pass_work *work)
 static void free_pass(efc_pass_work *work)
 {
     work->builder->rescanned.work = NULL;
-    for (int stage = 0; stage < SMAP_STAGE_COUNT; stage++)
+    for (int stage = 0; stage < SMAP_STAGE_COUNT; stage++) {
         efc_preprocessor_free(work->preprocessors[stage]);
+        free(work->callees[stage].names.items);
+    }
     efc_diagram_free(&work->diagram);
     efc_diags_free(&work->diags);
     efc_table_free(&work->findings_by_note);

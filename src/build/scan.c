@@ -27,16 +27,18 @@ typedef struct scan {
 
 /* ---- One variant ---- */
 
-static const efc_preprocessed *shake_variant(efc_pass_work *work, smap_stage stage, const efc_choice *choice,
-                                             efc_box *box, const char **entry)
+static efc_extraction begin_variant(efc_pass_work *work, smap_stage stage, const efc_choice *choice,
+                                    efc_box *box)
 {
     efc_builder *builder = work->builder;
-    efc_source *source = efc_sources_open(builder->sources, work->pass->stages[stage].path);
-    const efc_preprocessed *result = efc_preprocess(work->preprocessors[stage], source, choice);
     builder->rescanned.work = NULL;
-    *entry = efc_stage_entry(work->pass, stage, choice, box);
-    efc_shake(&builder->shaker, &builder->sources->atoms, result, *entry, box);
-    return result;
+    return (efc_extraction){.preprocessor = work->preprocessors[stage],
+                            .shaker = &builder->shaker,
+                            .atoms = &builder->sources->atoms,
+                            .callees = &work->callees[stage],
+                            .source = efc_sources_open(builder->sources, work->pass->stages[stage].path),
+                            .choice = choice,
+                            .entry = efc_stage_entry(work->pass, stage, choice, box)};
 }
 
 const efc_preprocessed *efc_pass_rescan(efc_pass_work *work, uint32_t program)
@@ -45,9 +47,9 @@ const efc_preprocessed *efc_pass_rescan(efc_pass_work *work, uint32_t program)
     if (builder->rescanned.work == work && builder->rescanned.program == program)
         return builder->rescanned.result;
     efc_box box = efc_box_whole();
-    const char *entry;
-    const efc_preprocessed *result = shake_variant(work, work->programs.items[program].stage,
-                                                   &work->programs.items[program].example, &box, &entry);
+    const efc_pass_program *known = &work->programs.items[program];
+    efc_extraction job = begin_variant(work, known->stage, &known->example, &box);
+    const efc_preprocessed *result = efc_extract_again(&job, known->recipe);
     builder->rescanned = (efc_rescanned){work, program, result};
     return result;
 }
@@ -128,12 +130,12 @@ static uint32_t find_task(scan *s, const efc_preprocessed *result, const char *e
     return task;
 }
 
-static uint32_t find_program(scan *s, uint32_t task, const efc_choice *choice)
+static uint32_t find_program(scan *s, uint32_t task, const efc_choice *choice, uint32_t recipe)
 {
     efc_pass_work *work = s->work;
     uint32_t index = efc_table_add(&s->programs_by_task, (efc_hash){task, 0}, (uint32_t)work->programs.count);
     if (index == work->programs.count)
-        EFC_ARENA_PUSH(&work->arena, work->programs, (efc_pass_program){task, s->stage, *choice});
+        EFC_ARENA_PUSH(&work->arena, work->programs, (efc_pass_program){task, s->stage, *choice, recipe});
     return index;
 }
 
@@ -167,8 +169,9 @@ static uint32_t ask(void *user, const efc_choice *variant, efc_box *box)
     size_t target_axis = work->pass->axes.count;
     efc_choice choice = *variant;
     choice.member[target_axis] = (uint8_t)s->target;
-    const char *entry;
-    const efc_preprocessed *result = shake_variant(work, s->stage, &choice, box, &entry);
+    efc_extraction job = begin_variant(work, s->stage, &choice, box);
+    uint32_t recipe;
+    const efc_preprocessed *result = efc_extract(&job, box, &recipe);
     builder->build->stats.preprocessed++;
     s->consulted_target |= (work->description->target_mask & ~box->members[target_axis]) != 0;
 
@@ -179,7 +182,7 @@ static uint32_t ask(void *user, const efc_choice *variant, efc_box *box)
         efc_diag diag = shaker_diag(s, result);
         EFC_PUSH(found.findings, efc_finding_of(work, &diag));
     } else if (!result->failed) {
-        found.program = 1 + find_program(s, find_task(s, result, entry), &choice);
+        found.program = 1 + find_program(s, find_task(s, result, job.entry), &choice, recipe);
     }
     uint32_t value = find_outcome(s, found);
     return efc_builder_pump(builder, false) && s->programs_by_task.count <= MOST_PROGRAMS ? value

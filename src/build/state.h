@@ -9,7 +9,7 @@
 #pragma once
 
 #include "build/tasks.h"
-#include "hlsl/shake.h"
+#include "hlsl/extract.h"
 
 /* Where a blob's bytes can be had: in the spool, or else in a translation's cache entry. */
 typedef struct efc_blob_place {
@@ -49,6 +49,7 @@ typedef struct efc_pass_program {
     uint32_t task;
     smap_stage stage;
     efc_choice example; /* with its target as one more axis */
+    uint32_t recipe;    /* for efc_extract_again */
 } efc_pass_program;
 
 /* Targets whose programs are the same. Each function gives 1 + an index. */
@@ -91,6 +92,7 @@ typedef struct efc_pass_work {
     efc_diagram diagram;
     efc_ref built;
     efc_preprocessor *preprocessors[SMAP_STAGE_COUNT];
+    efc_callees callees[SMAP_STAGE_COUNT];
     EFC_VEC(efc_pass_program) programs;
     EFC_VEC(efc_target_group) groups;
     EFC_VEC(efc_unit) units;

@@ -3,7 +3,7 @@
 void efc_words_register(efc_atoms *atoms)
 {
     static const struct {
-        uint32_t traits;
+        uint16_t traits;
         const char *words;
     } groups[] = {
         {EFC_WORD_BLOCK, "cbuffer tbuffer"},
@@ -25,7 +25,10 @@ void efc_words_register(efc_atoms *atoms)
          "DepthStencilState RasterizerState VertexShader PixelShader GeometryShader ComputeShader "
          "vertexshader pixelshader"},
         {EFC_WORD_CONST, "const"},
-        {EFC_WORD_WRITES, "= += -= *= /= %= &= |= ^= <<= >>= ++ -- sincos modf frexp"},
+        {EFC_WORD_WRITES,
+         "= += -= *= /= %= &= |= ^= <<= >>= ++ -- sincos modf frexp asuint InterlockedAdd InterlockedAnd "
+         "InterlockedOr InterlockedXor InterlockedMin InterlockedMax InterlockedExchange "
+         "InterlockedCompareExchange InterlockedCompareStore"},
         {EFC_WORD_DISCARDS, "discard clip"},
         {EFC_WORD_USING, "using"},
         {EFC_WORD_LAYOUT, "layout"},
@@ -194,7 +197,8 @@ static void read_declaration(splitter *s, reading *r)
         if (atom_at(s, s->at + 2) == EFC_ATOM_VK)
             r->traits |= EFC_WORD_NO_UNIFORM;
     r->start = s->at;
-    for (bool done = false; !done && s->at < s->end;) {
+    bool done = false;
+    while (!done && s->at < s->end) {
         uint32_t atom = atom_at(s, s->at);
         if (is_identifier(s, s->at)) {
             read_word(s, r);
@@ -209,6 +213,7 @@ static void read_declaration(splitter *s, reading *r)
             step(s);
         }
     }
+    r->declaration.is_cut_short = !done;
     bool is_variable = (r->traits & (EFC_WORD_STORAGE | EFC_WORD_CONST)) == EFC_WORD_STORAGE;
     r->declaration.is_mutable |= r->has_variable && (is_variable || (r->traits & EFC_WORD_WRITABLE));
     r->declaration.is_loose = r->has_variable && !(r->traits & EFC_WORD_NO_UNIFORM);
@@ -223,6 +228,7 @@ static void read_technique(splitter *s, efc_declaration *declaration)
             step(s);
     }
     declaration->is_technique = true;
+    declaration->is_cut_short = s->at == s->end;
     declaration->body_open = s->at;
     if (s->at < s->end)
         step(s);
@@ -261,6 +267,7 @@ void efc_declarations_find(efc_declarations *found, efc_atoms *atoms, const efc_
 {
     splitter s = {
         .found = found, .atoms = atoms->list.items, .tokens = tokens->items, .end = (uint32_t)tokens->count};
+    found->names.count = found->list.count = 0;
     found->unclosed = EFC_ABSENT;
     uint32_t scope = EFC_ABSENT;
     while (s.at < s.end) {
@@ -271,9 +278,8 @@ void efc_declarations_find(efc_declarations *found, efc_atoms *atoms, const efc_
         found->unclosed = found->list.items[scope].end - 1;
 }
 
-void efc_declarations_clear(efc_declarations *found, efc_atoms *atoms)
+void efc_declarations_unlink(const efc_declarations *found, efc_atoms *atoms)
 {
     for (size_t i = 0; i < found->names.count; i++)
         atoms->list.items[found->names.items[i].atom].declarations = 0;
-    found->names.count = found->list.count = 0;
 }

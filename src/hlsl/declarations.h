@@ -35,6 +35,7 @@ typedef struct efc_declaration {
     bool is_needed; /* whether or not anything names it */
     bool is_technique;
     bool ends_scope;
+    bool is_cut_short; /* by the end of the text */
 } efc_declaration;
 
 typedef struct efc_declared_name {
@@ -49,6 +50,6 @@ typedef struct efc_declarations {
     uint32_t unclosed; /* a bracket that is never closed, or EFC_ABSENT */
 } efc_declarations;
 
-/* Fills `found`, and links the names from their atoms until efc_declarations_clear. */
+/* Fills `found`, and links the names from their atoms until efc_declarations_unlink. */
 void efc_declarations_find(efc_declarations *found, efc_atoms *atoms, const efc_tokens *tokens);
-void efc_declarations_clear(efc_declarations *found, efc_atoms *atoms);
+void efc_declarations_unlink(const efc_declarations *found, efc_atoms *atoms);

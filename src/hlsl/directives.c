@@ -239,10 +239,34 @@ static void run_unknown(efc_preprocessor *pp, efc_piece *piece, const efc_token 
     efc_pp_report(pp, EFC_ERROR, at, "unknown directive '#%s'", efc_atom_text(pp->atoms, atom_at(piece, 0)));
 }
 
+/* Makes the current piece's text from `at` on the next to be read, as far as the given function. */
+static void resume_text(efc_frame *frame, const efc_token *at, size_t next_function)
+{
+    const efc_outline *outline = &frame->source->outline;
+    uint32_t piece = frame->next_piece - 1;
+    bool stops = next_function < outline->functions.count &&
+                 outline->functions.items[next_function].first_piece == piece;
+    frame->function = stops ? &outline->functions.items[next_function] : NULL;
+    frame->text =
+        (efc_token_span){at, stops ? frame->function->tokens.at : outline->pieces.items[piece].tokens.end};
+}
+
 static void run_text(efc_preprocessor *pp, efc_piece *piece, const efc_token *at)
 {
     (void)at;
-    top_frame(pp)->text = piece->tokens;
+    resume_text(top_frame(pp), piece->tokens.at, pp->skips_functions ? piece->next_function : SIZE_MAX);
+}
+
+static void reach_function(efc_preprocessor *pp, efc_frame *frame, bool may_skip)
+{
+    const efc_function *function = frame->function;
+    bool skips = may_skip && efc_pp_may_skip(pp, function);
+    if (skips) {
+        EFC_PUSH(pp->out.skipped, (efc_skipped){function->name->atom, (uint32_t)pp->out.tokens.count});
+        frame->next_piece = function->last_piece + 1;
+    }
+    resume_text(frame, skips ? function->tokens.end : function->tokens.at,
+                (size_t)(function - frame->source->outline.functions.items) + 1);
 }
 
 static void run_piece(efc_preprocessor *pp, efc_piece *piece)
@@ -281,7 +305,9 @@ bool efc_pp_seek_text(efc_preprocessor *pp, bool leave_file)
         efc_outline *outline = &frame->source->outline;
         if (frame->text.at != frame->text.end)
             return true;
-        if (frame->next_piece < outline->pieces.count)
+        if (frame->function)
+            reach_function(pp, frame, leave_file);
+        else if (frame->next_piece < outline->pieces.count)
             run_piece(pp, &outline->pieces.items[frame->next_piece++]);
         else if (leave_file && pp->frames.count > 1)
             pp->frames.count--;
@@ -298,9 +324,7 @@ static void copy_plain_text(efc_preprocessor *pp)
     const efc_atom *atoms = pp->atoms->list.items;
     efc_token_span text = frame->text;
     efc_tokens out = pp->out.tokens;
-    for (;
-         text.at != text.end && !atoms[text.at->atom].binding.macro && !atoms[text.at->atom].binding.keyword;
-         text.at++) {
+    for (; text.at != text.end && !efc_is_bound(&atoms[text.at->atom]); text.at++) {
         EFC_PUSH(out, *text.at);
         out.items[out.count - 1].inclusion = frame->inclusion;
     }
@@ -308,9 +332,11 @@ static void copy_plain_text(efc_preprocessor *pp)
     pp->out.tokens = out;
 }
 
-const efc_preprocessed *efc_preprocess(efc_preprocessor *pp, efc_source *source, const efc_choice *choice)
+static const efc_preprocessed *run(efc_preprocessor *pp, efc_source *source, const efc_choice *choice,
+                                   bool skips_functions)
 {
     efc_pp_begin(pp, choice);
+    pp->skips_functions = skips_functions;
     enter_file(pp, source, &(efc_token){0});
     for (efc_token token; (token = efc_pp_next(pp)).kind != EFC_TOKEN_END;) {
         EFC_PUSH(pp->out.tokens, token);
@@ -318,4 +344,15 @@ const efc_preprocessed *efc_preprocess(efc_preprocessor *pp, efc_source *source,
             copy_plain_text(pp);
     }
     return efc_pp_end(pp);
+}
+
+const efc_preprocessed *efc_preprocess(efc_preprocessor *pp, efc_source *source, const efc_choice *choice)
+{
+    return run(pp, source, choice, false);
+}
+
+const efc_preprocessed *efc_preprocess_wanted(efc_preprocessor *pp, efc_source *source,
+                                              const efc_choice *choice)
+{
+    return run(pp, source, choice, true);
 }

@@ -131,7 +131,8 @@ void efc_preprocessor_free(efc_preprocessor *pp)
         return;
     void *arrays[] = {
         pp->out.tokens.items, pp->out.consultations.items, pp->out.inclusions.items, pp->out.diags.items,
-        pp->bound.items,      pp->once_files.items,        pp->frames.items,         pp->contexts.items};
+        pp->bound.items,      pp->once_files.items,        pp->frames.items,         pp->contexts.items,
+        pp->out.skipped.items};
     for (size_t i = 0; i < EFC_COUNT(arrays); i++)
         free(arrays[i]);
     efc_arena_free(&pp->run_arena);
@@ -152,8 +153,8 @@ void efc_pp_begin(efc_preprocessor *pp, const efc_choice *choice)
     efc_arena_free(&pp->run_arena);
     efc_preprocessed *out = &pp->out;
     out->tokens.count = out->consultations.count = out->inclusions.count = out->diags.count = 0;
-    pp->once_files.count = pp->frames.count = pp->work = pp->counter = 0;
-    out->failed = out->has_pragmas = pp->uncontained = pp->skipping = false;
+    out->skipped.count = pp->once_files.count = pp->frames.count = pp->work = pp->counter = 0;
+    out->failed = out->has_pragmas = out->counted = pp->uncontained = pp->skipping = false;
     out->leaky = pp->environment_leaky;
     pp->choice = choice;
     EFC_PUSH(out->inclusions, (efc_inclusion){0});

@@ -270,7 +270,8 @@ static efc_token compute(efc_preprocessor *pp, const call *c)
         efc_buf_printf(&text, "\"%s\"", at.file ? efc_path_name(at.file) : "");
         return made_token(pp, c, EFC_TOKEN_STRING, &text);
     }
-    pp->out.leaky |= c->macro->name == EFC_ATOM_COUNTER;
+    pp->out.counted |= c->macro->name == EFC_ATOM_COUNTER;
+    pp->out.leaky |= pp->out.counted;
     efc_buf_printf(&text, "%u", c->macro->name == EFC_ATOM_LINE ? at.line : pp->counter++);
     return made_token(pp, c, EFC_TOKEN_NUMBER, &text);
 }

@@ -117,6 +117,8 @@ efc_outline efc_outline_make(efc_atoms *atoms, efc_str text)
         outline.fault_offset = outline.pieces.items[open.items[open.count - 1].head].offset;
     }
     free(open.items);
+    if (!outline.fault)
+        efc_outline_find_functions(&outline);
     return outline;
 }
 
@@ -124,4 +126,5 @@ void efc_outline_free(efc_outline *outline)
 {
     free(outline->tokens.items);
     free(outline->pieces.items);
+    free(outline->functions.items);
 }

@@ -26,24 +26,35 @@ typedef enum efc_piece_kind {
 
 typedef struct efc_piece {
     efc_piece_kind kind;
-    uint32_t offset;       /* of a directive's '#' */
-    efc_token_span tokens; /* the text, or what follows a directive's name */
-    uint32_t next_branch;  /* the #elif, #else or #endif that ends a branch */
+    uint32_t offset;        /* of a directive's '#' */
+    efc_token_span tokens;  /* the text, or what follows a directive's name */
+    uint32_t next_branch;   /* the #elif, #else or #endif that ends a branch */
+    uint32_t next_function; /* the first that starts here or later */
     /* For the head of a conditional: whichever branch is taken, it only adds text with balanced
      * brackets. Inside a function that is then shaken out, the choice changes nothing. */
     bool contained;
     struct efc_macro *macro; /* what a #define defines, once it has been parsed */
 } efc_piece;
 
+/* A function's definition, as it looks before its macros are expanded. */
+typedef struct efc_function {
+    efc_token_span tokens;
+    const efc_token *name;
+    uint32_t first_piece, last_piece;
+} efc_function;
+
 typedef struct efc_outline {
     efc_tokens tokens;
     EFC_VEC(efc_piece) pieces;
-    const char *fault; /* why the file cannot be preprocessed, or NULL */
+    EFC_VEC(efc_function) functions; /* in order, and none within another */
+    const char *fault;               /* why the file cannot be preprocessed, or NULL */
     uint32_t fault_offset;
 } efc_outline;
 
 efc_outline efc_outline_make(efc_atoms *atoms, efc_str text);
 void efc_outline_free(efc_outline *outline);
+/* A step of making one that has no fault (functions.c). */
+void efc_outline_find_functions(efc_outline *outline);
 
 /* Follows braces and parentheses through tokens. */
 typedef struct efc_balance {

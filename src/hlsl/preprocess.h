@@ -52,6 +52,11 @@ typedef struct efc_inclusion {
     int64_t line_shift;
 } efc_inclusion;
 
+/* A function that would have stood just before the output token with this index. */
+typedef struct efc_skipped {
+    uint32_t name, position;
+} efc_skipped;
+
 /* It lasts until the next run. */
 typedef struct efc_preprocessed {
     bool failed;
@@ -61,6 +66,8 @@ typedef struct efc_preprocessed {
     /* Some macro could carry a keyword's effect past its position: it has unbalanced brackets, takes
      * braces in an argument, or counts. */
     bool leaky;
+    bool counted; /* with __COUNTER__ */
+    EFC_VEC(efc_skipped) skipped;
     EFC_VEC(efc_inclusion) inclusions;
     EFC_VEC(efc_diag) diags;
 } efc_preprocessed;
@@ -69,6 +76,9 @@ efc_preprocessor *efc_preprocessor_create(efc_sources *sources, const efc_enviro
 void efc_preprocessor_free(efc_preprocessor *pp);
 
 const efc_preprocessed *efc_preprocess(efc_preprocessor *pp, efc_source *source, const efc_choice *choice);
+/* The same, but it may leave out a function whose name's atom is not marked as wanted. */
+const efc_preprocessed *efc_preprocess_wanted(efc_preprocessor *pp, efc_source *source,
+                                              const efc_choice *choice);
 /* Evaluates tokens as #if would. */
 const efc_preprocessed *efc_preprocess_condition(efc_preprocessor *pp, efc_token_span tokens,
                                                  const efc_choice *choice, bool *holds);

@@ -196,7 +196,7 @@ void efc_shake(efc_shaker *shaker, efc_atoms *atoms, const efc_preprocessed *sou
         list_kept(&s, source->has_pragmas);
     }
     narrow(&s, source, box);
-    efc_declarations_clear(found, atoms);
+    efc_declarations_unlink(found, atoms);
 }
 
 void efc_shaker_free(efc_shaker *shaker)

@@ -13,11 +13,11 @@ typedef struct efc_shaker {
     efc_words kept;    /* indices into the preprocessed tokens */
     const char *fault; /* or NULL */
     uint32_t fault_at; /* such an index, or EFC_ABSENT */
+    efc_declarations declarations;
+    uint8_t *marks; /* for each declaration: 0 if it is dropped and its body was never looked at */
 
     /* Private. */
     efc_arena arena;
-    efc_declarations declarations;
-    uint8_t *marks;
     efc_words pending;
     const efc_atoms *registered;
 } efc_shaker;

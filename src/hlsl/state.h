@@ -1,4 +1,5 @@
-/* What the preprocessor's files share: environment.c, directives.c, expand.c and condition.c. */
+/* What the preprocessor's files share: environment.c, directives.c, expand.c, skip.c and
+ * condition.c. */
 #pragma once
 
 #include "hlsl/preprocess.h"
@@ -25,7 +26,8 @@ typedef struct efc_named_binding {
 typedef struct efc_frame {
     efc_source *source;
     uint32_t next_piece, inclusion;
-    efc_token_span text; /* what is left of the current piece */
+    efc_token_span text;          /* what is left of the current piece, up to `function` */
+    const efc_function *function; /* the next that may be skipped, if it starts in this piece */
 } efc_frame;
 
 /* Tokens that come before the rest of the file: a macro's replacement, or a list that is being
@@ -55,6 +57,7 @@ struct efc_preprocessor {
     EFC_VEC(efc_context) contexts;
     size_t work;
     uint32_t counter, argument_depth;
+    bool skips_functions;
     bool uncontained; /* a directive is being run whose effects reach past the current position */
     bool skipping;    /* an operand is being read that cannot change its condition's value */
 };
@@ -73,7 +76,8 @@ void efc_pp_report(efc_preprocessor *pp, efc_severity severity, const efc_token 
 bool efc_pp_spend(efc_preprocessor *pp, size_t tokens, const efc_token *at);
 
 /* directives.c: runs directives until the top frame has text. Returns false at the end of the
- * stage's file, or unless `leave_file`, of the current one. */
+ * stage's file, or unless `leave_file`, of the current one. Without that, as in a macro's arguments,
+ * it skips no function either. */
 bool efc_pp_seek_text(efc_preprocessor *pp, bool leave_file);
 
 /* expand.c */
@@ -84,6 +88,9 @@ void efc_pp_open_list(efc_preprocessor *pp, efc_token_span tokens);
 void efc_pp_close_list(efc_preprocessor *pp);
 /* The list with its macros expanded, in the run's arena. */
 efc_token_span efc_pp_expand_list(efc_preprocessor *pp, efc_token_span tokens);
+
+/* skip.c */
+bool efc_pp_may_skip(efc_preprocessor *pp, const efc_function *function);
 
 /* condition.c */
 bool efc_pp_evaluate(efc_preprocessor *pp, efc_token_span tokens, const efc_token *at);

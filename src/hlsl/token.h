@@ -58,8 +58,14 @@ typedef struct efc_atom {
     /* One run of the preprocessor or the shaker keeps its symbol table here, and clears it after. */
     efc_binding binding;
     uint32_t declarations;
-    uint32_t traits; /* what the shaker knows of a built-in word */
+    uint16_t traits; /* what the shaker knows of a built-in word */
+    bool is_wanted;  /* see efc_preprocess_wanted */
 } efc_atom;
+
+static inline bool efc_is_bound(const efc_atom *atom)
+{
+    return atom->binding.macro || atom->binding.keyword;
+}
 
 typedef struct efc_atoms {
     efc_arena arena;

@@ -1,6 +1,7 @@
 """What the shaker keeps. In each case the kept parts are marked with + and the dropped with -."""
 import pytest
 from c_tokens import tokens
+from pictures import colour
 
 CASES = {
     "functions and overloads": """
@@ -85,3 +86,79 @@ def test_unclosed_brace_is_reported_where_it_opens(work):
     work.effect("e", "void f()\n{ if (true) {\n}\nfloat4 Main() : SV_Target { return 1; }\n")
     error = work.run("build", "e.effect", "-o", "out", status=1).stderr
     assert error.startswith("e.ps.hlsl:2:1: error: this '{' is never closed")
+
+
+# After a stage's first variant, functions that it has not called are stepped over. Each text has one that looks
+# unused but is not. It defines VALUE, which is 1 where A is undefined and 2 where it is defined.
+LOOKS_UNUSED = {
+    "called in a later variant": """
+        float inner() { return 2; }
+        float outer() { return inner(); }
+        #define VALUE PICK(1, outer())""",
+    "a better overload": """
+        float f(float x) { return 1; }
+        #ifdef A
+        float f(int x) { return 2; }
+        #endif
+        #define VALUE f(0)""",
+    "called by an initialiser with a side effect": """
+        static float total = 1;
+        float bump() { return total += 1; }
+        static float unused = PICK(0, bump());
+        #define VALUE total""",
+    "its name is a macro": """
+        #define Fancy PICK(other, get)
+        float Fancy(int x) { return 2; }
+        float get(float x) { return 1; }
+        #define VALUE get(0)""",
+    "a macro before its name declares more": """
+        #define PREFIX static float value = PICK(1, 2); float
+        PREFIX unused() { return 0; }
+        #define VALUE value""",
+    "a macro ends it early": """
+        #define NEXT(type) } type get() {
+        #define INDIRECT NEXT(float)
+        void unused() { INDIRECT return PICK(1, 2); }
+        #define VALUE get()""",
+    "a pasted macro ends it early": """
+        #define NEXT } float get() {
+        #define JOIN(a, b) a##b
+        void unused() { JOIN(NE, XT) return PICK(1, 2); }
+        #define VALUE get()""",
+    "it defines a macro": """
+        void unused() {
+        #define VALUE PICK(1, 2)
+        }""",
+    "it counts": """
+        float unused() { return __COUNTER__; }
+        #define VALUE (__COUNTER__ * PICK(1, 2))""",
+    "it has an attribute": """
+        #if 1
+        [[vk::push_constant]]
+        #endif
+        void unused() {}
+        static float value = PICK(1, 2);
+        #define VALUE value""",
+    "it is a method": """
+        struct S { float x; float first() { return 1; } float second() { return 2; } };
+        #define VALUE ((S)0).PICK(first, second)()""",
+    "it is a macro's argument": """
+        #define AROUND(text) static float value = PICK(1, 2); text
+        AROUND(; float get() { return value; })
+        #define VALUE PICK(1, get())""",
+}
+PICK = "#ifdef A\n#define PICK(a, b) b\n#else\n#define PICK(a, b) a\n#endif\n#ifdef B\n#define AGAIN\n#endif\n"
+
+
+@pytest.mark.parametrize("name", LOOKS_UNUSED)
+def test_a_function_is_stepped_over_only_if_that_changes_nothing(work, name):
+    source = PICK + LOOKS_UNUSED[name] + "\nfloat4 Main() : SV_Target { return VALUE / 255.0; }"
+    work.effect("e", source, multiCompile=[["__", "A"], ["__", "B"]])
+    assert work.build("e.effect", "--target", "glsl")["programs"] == 1 + 2
+    assert [colour(work, "gl", "--keywords", keywords)[0] for keywords in ("B", "A,B")] == [1, 2]
+
+
+def test_a_warning_keeps_its_place_after_a_function_that_is_stepped_over(work):
+    source = "void unused() {}\nfloat4 Main() : SV_Target {\nPICK(, [odd]) if (true) return 0; return 1; }"
+    work.effect("e", PICK + source, multiCompile=[["__", "A"]])
+    assert work.run("build", "e.effect", "-o", "out").stderr.startswith("e.ps.hlsl:11:9: warning: the unknown attribute")
