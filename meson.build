@@ -84,8 +84,9 @@ if parts == 'all'
     endforeach
   endif
 
-  # Where it can be done, glslang skips its slow start: see src/frontend/glslang.cpp.
-  lean_link_args = '-Wl,--wrap=_ZN7glslang22TBuiltInParseablesHlslC1Ev'
+  # Where it can be done, glslang skips work that we do not need: see src/frontend/glslang.cpp.
+  lean_link_args = ('-Wl,--wrap=_ZN7glslang22TBuiltInParseablesHlslC1Ev'
+    + ',--wrap=_ZN7glslang22PropagateNoContractionERKNS_13TIntermediateE')
   if khronos_is_static and cxx.has_header('glslang/HLSL/hlslParseables.h') and cxx.has_link_argument(lean_link_args)
     khronos += declare_dependency(link_args: lean_link_args)
     adapter_args = ['-DEFC_LEAN_GLSLANG', '-fno-rtti', '-fno-sanitize=vptr']

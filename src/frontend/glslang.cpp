@@ -91,12 +91,19 @@ std::vector<uint32_t> compile(const hl_glslang_job &job)
 } // namespace
 
 #ifdef EFC_LEAN_GLSLANG
-/* Where glslang is static and has that header, the linker's --wrap sends its call of the constructor here. */
+/* Where glslang is static and has that header, the linker's --wrap sends two of its calls here. */
 void construct_built_ins(void *memory) __asm__("__wrap__ZN7glslang22TBuiltInParseablesHlslC1Ev");
 
 void construct_built_ins(void *memory)
 {
     ::new (memory) lean_built_ins;
+}
+
+/* It spends a tenth of its time following `precise` through the program, and is never given that word. */
+void follow_precise(const void *) __asm__("__wrap__ZN7glslang22PropagateNoContractionERKNS_13TIntermediateE");
+
+void follow_precise(const void *)
+{
 }
 #endif
 
