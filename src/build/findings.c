@@ -24,9 +24,11 @@ void efc_finding_add_region(efc_pass_work *work, uint32_t finding, efc_region re
 
 /* ---- Notes ---- */
 
+#define DIALECT "<common.inc>"
+
 static bool includes_dialect(efc_sources *sources, const efc_preprocessed *result)
 {
-    const efc_source *common = efc_sources_open(sources, "<common.inc>");
+    const efc_source *common = efc_sources_open(sources, DIALECT);
     size_t i = 0;
     while (i < result->inclusions.count && result->inclusions.items[i].source != common)
         i++;
@@ -67,7 +69,10 @@ static uint32_t locate_note(efc_pass_work *work, uint32_t program, efc_note note
 
 uint32_t efc_finding_of_note(efc_pass_work *work, uint32_t program, const efc_note *note)
 {
-    if (is_about_matrix_rules(note) && work->builder->project->matrix_rules_chosen)
+    /* Locating a note takes a run of the preprocessor, so most of these are dropped before that. */
+    const efc_source *dialect = efc_sources_open(work->builder->sources, DIALECT);
+    if (is_about_matrix_rules(note) &&
+        (work->builder->project->matrix_rules_chosen || !efc_trail_has_file(&work->effect->trail, dialect)))
         return EFC_ABSENT;
     efc_hash key = efc_hash_string(note->text);
     key.low += (uint64_t)program << 32 | note->token;

@@ -16,6 +16,7 @@ typedef struct efc_trail {
 
 /* Adds the file unless it is there, and returns its index. */
 uint32_t efc_trail_add_file(efc_trail *trail, efc_source *source);
+bool efc_trail_has_file(const efc_trail *trail, const efc_source *source);
 void efc_trail_add_include(efc_trail *trail, const efc_include *include);
 void efc_trail_free(efc_trail *trail);
 

@@ -11,6 +11,11 @@ uint32_t efc_trail_add_file(efc_trail *trail, efc_source *source)
     return index;
 }
 
+bool efc_trail_has_file(const efc_trail *trail, const efc_source *source)
+{
+    return efc_table_get(&trail->file_indices, (efc_hash){source->number, 0}) != EFC_ABSENT;
+}
+
 void efc_trail_add_include(efc_trail *trail, const efc_include *include)
 {
     uint32_t fresh = (uint32_t)trail->includes.count;
