@@ -161,4 +161,5 @@ def test_a_function_is_stepped_over_only_if_that_changes_nothing(work, name):
 def test_a_warning_keeps_its_place_after_a_function_that_is_stepped_over(work):
     source = "void unused() {}\nfloat4 Main() : SV_Target {\nPICK(, [odd]) if (true) return 0; return 1; }"
     work.effect("e", PICK + source, multiCompile=[["__", "A"]])
-    assert work.run("build", "e.effect", "-o", "out").stderr.startswith("e.ps.hlsl:11:9: warning: the unknown attribute")
+    warnings = work.run("build", "e.effect", "-o", "out").stderr
+    assert warnings.startswith("e.ps.hlsl:11:9: warning: the unknown attribute")
