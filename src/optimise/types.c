@@ -132,7 +132,8 @@ opt_node *opt_bool(opt_ir *ir, bool value)
 
 opt_node *opt_int(opt_ir *ir, uint32_t value)
 {
-    opt_node form = {.op = SpvOpTypeInt, .literals = (uint32_t[]){32, 1}, .literal_count = 2};
+    opt_node form = {
+        .op = SpvOpTypeInt, .literals = (uint32_t[]){32, value <= INT32_MAX}, .literal_count = 2};
     return scalar_constant(ir, add_type(ir, &form), value);
 }
 

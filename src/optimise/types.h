@@ -48,6 +48,7 @@ bool opt_is_all(const opt_node *node, uint32_t bits);
 /* A plain constant from the bits of its lanes. */
 opt_node *opt_constant(opt_ir *ir, opt_node *type, const uint32_t *bits);
 opt_node *opt_bool(opt_ir *ir, bool value);
+/* An int; or a uint if it would be negative, which newer validators refuse as a buffer's index. */
 opt_node *opt_int(opt_ir *ir, uint32_t value);
 /* What a variable holds before it is written. A texture or a sampler is an OpUndef. */
 opt_node *opt_zero(opt_ir *ir, opt_node *type);
