@@ -15,9 +15,24 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-static bool is_word(char c)
+/* The length of a space that comes with text pasted from a page or typed through an input method, or 0.
+ * As part of a name it would silently turn a condition false. */
+static size_t wide_space_length(const char *at)
 {
-    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' || (c & 0x80);
+    static const char *const spaces[] = {u8"\u00A0", u8"\u2002", u8"\u2003", u8"\u2009",
+                                         u8"\u200B", u8"\u202F", u8"\u3000", u8"\uFEFF"};
+    for (size_t i = 0; (*at & 0x80) && i < EFC_COUNT(spaces); i++)
+        if (efc_starts_with(at, spaces[i]))
+            return strlen(spaces[i]);
+    return 0;
+}
+
+static bool is_word(const char *at)
+{
+    char c = *at;
+    if (c & 0x80)
+        return !wide_space_length(at);
+    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$';
 }
 
 static bool is_newline(char c)
@@ -59,7 +74,7 @@ static const char *number_end(const char *at)
         char before = (char)(at[-1] | 0x20);
         bool sign = (*at == '+' || *at == '-') && (before == 'e' || before == 'p');
         bool infinity = *at == '#' && at[-1] == '.' && at[1] == 'I';
-        if (!is_word(*at) && *at != '.' && !sign && !infinity)
+        if (!is_word(at) && *at != '.' && !sign && !infinity)
             return at;
     }
 }
@@ -94,9 +109,9 @@ static const char *token_end(const char *at, uint8_t *kind)
         *kind = EFC_TOKEN_NUMBER;
         return number_end(at);
     }
-    if (is_word(*at)) {
+    if (is_word(at)) {
         *kind = EFC_TOKEN_IDENTIFIER;
-        while (is_word(*at))
+        while (is_word(at))
             at++;
         return at;
     }
@@ -117,6 +132,8 @@ static const char *skip_space(const char *at, efc_token *next)
         const char *close;
         if (*at == ' ' || (*at >= '\t' && *at <= '\r') || *at == DOS_END_OF_FILE)
             next->starts_line |= is_newline(*at++);
+        else if (wide_space_length(at))
+            at += wide_space_length(at);
         else if (at[0] == '/' && at[1] == '/')
             at += strcspn(at, "\r\n");
         else if (at[0] == '/' && at[1] == '*' && (close = strstr(at + 2, "*/")) != NULL)

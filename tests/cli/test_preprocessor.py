@@ -152,6 +152,12 @@ def test_files_as_people_save_them(work, saved):
     assert tokens(preprocess(work, saved).stdout) == ["1", "end"]
 
 
+@pytest.mark.parametrize("space", ["\u00A0", "\u2009", "\u200B", "\u3000", "\uFEFF"])
+def test_a_pasted_space_is_a_space(work, space):
+    source = "#if K0 && N > 1\n yes 1 é \n#endif\n#ifdef K0 \nagain\n#endif\n".replace(" ", space)
+    assert preprocess(work, source, ["K0", "N=2"]).stdout.split()[-4:] == ["yes", "1", "é", "again"]
+
+
 def test_elifdef(work):
     source = "#if 0\n#elifdef K1\nno\n#elifndef N\nno\n#elifdef K0\nyes\n#else\nno\n#endif\n"
     assert tokens(preprocess(work, source, ["K0"]).stdout) == ["yes"]
