@@ -67,12 +67,16 @@ static uint32_t locate_note(efc_pass_work *work, uint32_t program, efc_note note
     return efc_finding_of(work, &diag);
 }
 
+/* Most such notes are dropped by this, which spares the run of the preprocessor that would locate them. */
+static bool may_doubt_matrix_rules(const efc_pass_work *work)
+{
+    return !work->builder->project->matrix_rules_chosen &&
+           efc_trail_has_file(&work->effect->trail, efc_sources_open(work->builder->sources, DIALECT));
+}
+
 uint32_t efc_finding_of_note(efc_pass_work *work, uint32_t program, const efc_note *note)
 {
-    /* Locating a note takes a run of the preprocessor, so most of these are dropped before that. */
-    const efc_source *dialect = efc_sources_open(work->builder->sources, DIALECT);
-    if (is_about_matrix_rules(note) &&
-        (work->builder->project->matrix_rules_chosen || !efc_trail_has_file(&work->effect->trail, dialect)))
+    if (is_about_matrix_rules(note) && !may_doubt_matrix_rules(work))
         return EFC_ABSENT;
     efc_hash key = efc_hash_string(note->text);
     key.low += (uint64_t)program << 32 | note->token;

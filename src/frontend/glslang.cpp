@@ -99,7 +99,8 @@ void construct_built_ins(void *memory)
     ::new (memory) lean_built_ins;
 }
 
-/* It spends a tenth of its time following `precise` through the program, and is never given that word. */
+/* glslang spends a tenth of its time following `precise` through the program. It is never given that word:
+ * the repair step marks the operations. */
 void follow_precise(const void *) __asm__("__wrap__ZN7glslang22PropagateNoContractionERKNS_13TIntermediateE");
 
 void follow_precise(const void *)
