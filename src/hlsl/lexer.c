@@ -19,8 +19,10 @@ static bool is_digit(char c)
  * As part of a name it would silently turn a condition false. */
 static size_t wide_space_length(const char *at)
 {
-    static const char *const spaces[] = {u8"\u00A0", u8"\u2002", u8"\u2003", u8"\u2009",
-                                         u8"\u200B", u8"\u202F", u8"\u3000", u8"\uFEFF"};
+    static const char *const spaces[] = {u8"\u00A0", u8"\u1680", u8"\u2000", u8"\u2001", u8"\u2002",
+                                         u8"\u2003", u8"\u2004", u8"\u2005", u8"\u2006", u8"\u2007",
+                                         u8"\u2008", u8"\u2009", u8"\u200A", u8"\u200B", u8"\u202F",
+                                         u8"\u205F", u8"\u2060", u8"\u3000", u8"\uFEFF"};
     for (size_t i = 0; (*at & 0x80) && i < EFC_COUNT(spaces); i++)
         if (efc_starts_with(at, spaces[i]))
             return strlen(spaces[i]);

@@ -1,5 +1,6 @@
 """The preprocessor, against the system's cpp and against C's rules."""
 import random
+import unicodedata
 
 import pytest
 from c_tokens import system_cpp, tokens
@@ -152,7 +153,10 @@ def test_files_as_people_save_them(work, saved):
     assert tokens(preprocess(work, saved).stdout) == ["1", "end"]
 
 
-@pytest.mark.parametrize("space", ["\u00A0", "\u2009", "\u200B", "\u3000", "\uFEFF"])
+UNICODE_SPACES = [chr(code) for code in range(0x80, 0x10000) if unicodedata.category(chr(code)) == "Zs"]
+
+
+@pytest.mark.parametrize("space", [*UNICODE_SPACES, "\u200B", "\u2060", "\uFEFF"])
 def test_a_pasted_space_is_a_space(work, space):
     source = "#if K0 && N > 1\n yes 1 é \n#endif\n#ifdef K0 \nagain\n#endif\n".replace(" ", space)
     assert preprocess(work, source, ["K0", "N=2"]).stdout.split()[-4:] == ["yes", "1", "é", "again"]
