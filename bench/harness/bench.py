@@ -93,7 +93,8 @@ class Bench:
         self.project_size = 100 // settings.shrink
 
     def workload(self, write: Callable[..., None], **sizes: int) -> Workload:
-        return Workload(self.settings, write.__name__, partial(write, **sizes))
+        name = "-".join([write.__name__, *map(str, sizes.values())])
+        return Workload(self.settings, name, partial(write, **sizes))
 
     @cached_property
     def forward(self) -> Workload:

@@ -2,6 +2,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from . import workloads
 from .bench import Bench
 from .measure import output_of
 
@@ -16,7 +17,8 @@ def _run(bench: Bench, name: str, *arguments: Path) -> str:
 
 def loader(bench: Bench) -> Iterator[str]:
     """opening archives, finding variants and fetching code"""
-    yield _run(bench, "loader", *(workload.built().archive for workload in (bench.forward, bench.wide, bench.project)))
+    sizes = (bench.forward, bench.wide, bench.project, bench.workload(workloads.project, count=10 * bench.project_size))
+    yield _run(bench, "loader", *(workload.built().archive for workload in sizes))
 
 
 def draw(bench: Bench) -> Iterator[str]:
